@@ -1,0 +1,9 @@
+#include "base/format.h"
+
+namespace ibid {
+
+std::string formatted_from(std::string_view pattern, std::format_args arguments) {
+  return std::vformat(pattern, arguments);
+}
+
+}  // namespace ibid

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/file.h"
+
+// Child processes. They inherit no descriptor, signal handler or signal mask, and read no input.
+namespace ibid {
+
+using Variables = std::map<std::string, std::string>;
+
+Variables current_variables();
+Path executable_path();
+
+struct Command {
+  Path program;  // Not searched for in PATH.
+  std::vector<std::string> arguments;
+  Variables variables;        // The whole environment.
+  Path output = "/dev/null";  // Both output streams are appended to it.
+};
+
+// Letting go of a child does not end it, and leaves no zombie.
+class Child {
+ public:
+  // In a session of its own, so that it outlives this process and its terminal.
+  static Child start_detached(const Command& command);
+
+  Child(Child&& other) noexcept;
+  Child& operator=(Child&&) = delete;
+  ~Child();
+
+  pid_t pid() const { return pid_; }
+  // Nothing while it runs. Death by a signal reads as 128 plus the signal's number.
+  std::optional<int> exit_status();
+
+ private:
+  friend class ProcessGroup;
+  explicit Child(pid_t pid) : pid_(pid) {}
+  void reap(int options);
+
+  pid_t pid_;
+  std::optional<int> status_;
+};
+
+// A command and all that it starts. They are killed when this object ends, and when this process
+// ends, even by SIGKILL.
+class ProcessGroup {
+ public:
+  explicit ProcessGroup(const Command& command);
+  ProcessGroup(const ProcessGroup&) = delete;
+  ProcessGroup& operator=(const ProcessGroup&) = delete;
+  ~ProcessGroup();
+
+  // Of the command itself.
+  std::optional<int> exit_status() { return command_.exit_status(); }
+
+ private:
+  Child start_guard();
+
+  Descriptor lifeline_;
+  Child guard_;
+  Child command_;
+};
+
+}  // namespace ibid
