@@ -1,0 +1,64 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "store/store.h"
+
+namespace ibid {
+
+struct Setting {
+  std::string_view name;
+  std::string_view fallback;
+  std::string_view help;
+  std::string_view choices;  // Separated by "|"; empty if it is not one of a few words.
+  int least = 0;             // A whole number, if `most` is not 0.
+  int most = 0;
+};
+
+namespace setting {
+inline constexpr Setting kAi{"ai", "on", "With off, no model runs and search is by keyword",
+                             "on|off"};
+inline constexpr Setting kVectors{
+    "vectors", "build", "Whether vectors for search by meaning are built in the background",
+    "build|paused"};
+inline constexpr Setting kLanguage{
+    "language", "auto", "The search language; auto follows the notes", "auto|english|many"};
+inline constexpr Setting kSearchModel{
+    "search-model", "", "A Hugging Face name or a folder; by default, the language's own model"};
+inline constexpr Setting kChatModel{"chat-model", "",
+                                    "The model that writes answers; see `ibid model use`"};
+inline constexpr Setting kContextTokens{
+    "context-tokens", "8192", "The most that a prompt and its answer may hold", "", 512, 2'000'000};
+inline constexpr Setting kKeepLoaded{
+    "keep-loaded", "600", "Seconds for which a model stays loaded after use", "", 0, 604'800};
+inline constexpr Setting kTimeout{
+    "timeout", "300", "Seconds of silence after which a model is given up on", "", 1, 86'400};
+inline constexpr Setting kAnswersFolder{"answers-folder", "Answers",
+                                        "The folder in which answers are saved as notes"};
+}  // namespace setting
+
+std::span<const Setting* const> all_settings();
+// Throws Fault::usage, listing the names there are.
+const Setting& find_setting(std::string_view name);
+
+// The settings as one vault sees them or, with no vault, those of all vaults.
+class Settings {
+ public:
+  explicit Settings(Store& store, std::string vault = {})
+      : store_(store), vault_(std::move(vault)) {}
+
+  std::string text(const Setting& setting) const;
+  int number(const Setting& setting) const;
+  // Throws Fault::usage, saying what is allowed, for any other value.
+  void set(const Setting& setting, std::string_view value);
+  void unset(const Setting& setting);
+
+ private:
+  Store& store_;
+  std::string vault_;
+};
+
+}  // namespace ibid
