@@ -1,0 +1,123 @@
+#include "vault/disk.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#include <copyfile.h>
+#else
+#include <linux/limits.h>
+#include <sys/xattr.h>
+#endif
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "base/error.h"
+
+namespace ibid {
+namespace {
+
+int rename_to_new(const Path& from, const Path& to) {
+#ifdef __APPLE__
+  const int result = renamex_np(from.c_str(), to.c_str(), RENAME_EXCL);
+#else
+  const int result = renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE);
+#endif
+  // Some network file systems cannot do that; the caller has just seen that the name is free.
+  if (result == 0 || (errno != EINVAL && errno != ENOTSUP && errno != ENOSYS)) return result;
+  return rename(from.c_str(), to.c_str());
+}
+
+// Only a lack of room counts as a failure: a file system may have no attributes, and some are not
+// the user's to set.
+int copy_attributes(const Path& file, const Descriptor& out) {
+  const auto lacks_room = [](int result) {
+    return result < 0 && (errno == ENOSPC || errno == EDQUOT);
+  };
+#ifdef __APPLE__
+  const Descriptor in(open(file.c_str(), O_RDONLY | O_CLOEXEC));
+  if (in && lacks_room(fcopyfile(in.get(), out.get(), nullptr, COPYFILE_XATTR))) return -1;
+#else
+  std::string names(XATTR_LIST_MAX, '\0');
+  std::string value(XATTR_SIZE_MAX, '\0');
+  const ssize_t listed = listxattr(file.c_str(), names.data(), names.size());
+  for (const char* name = names.data(); name - names.data() < listed;
+       name += std::strlen(name) + 1) {
+    const ssize_t size = getxattr(file.c_str(), name, value.data(), value.size());
+    if (size >= 0 && lacks_room(fsetxattr(out.get(), name, value.data(), size, 0))) return -1;
+  }
+#endif
+  return 0;
+}
+
+}  // namespace
+
+bool is_present(const Path& path) {
+  struct stat status{};
+  return lstat(path.c_str(), &status) == 0;
+}
+
+void Disk::must(std::string_view action, const Path& subject, const std::function<int()>& write) {
+  if (attempt(write) < 0) fail_errno(action, subject.native());
+}
+
+void Disk::make_folder(const Path& folder) {
+  must("create", folder, [&] { return mkdir(folder.c_str(), 0777); });
+}
+
+void Disk::write_draft(const Path& draft, const Path& file, std::string_view bytes) {
+  struct stat old{};
+  const bool replaces = stat(file.c_str(), &old) == 0;
+  // Renaming would get past a file's own protection.
+  if (replaces && access(file.c_str(), W_OK) != 0) fail_errno("write", file.native());
+  Descriptor out;
+  must("write", file, [&] {
+    const int opened =
+        open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : 0666);
+    if (opened >= 0) out = Descriptor(opened);
+    return opened;
+  });
+  if (replaces) {
+    // Before the mode, which then limits an access list among them.
+    must("write", file, [&] { return copy_attributes(file, out); });
+    // Only root may give a file away, but its group can often be kept.
+    const bool grouped = fchown(out.get(), old.st_uid, old.st_gid) == 0 ||
+                         fchown(out.get(), static_cast<uid_t>(-1), old.st_gid) == 0;
+    const mode_t mode = old.st_mode & (grouped ? 07777 : 07707);
+    // A file system without permissions refuses to set any.
+    must("write", file, [&] { return fchmod(out.get(), mode) == 0 || errno == EPERM ? 0 : -1; });
+  }
+  must("write", file, [&] { return write_all(out, bytes, file), 0; });
+  must("write", file, [&] { return fsync(out.get()); });
+}
+
+void Disk::replace(const Path& draft, const Path& file) {
+  must("write", file, [&] { return rename(draft.c_str(), file.c_str()); });
+}
+
+void Disk::create(const Path& draft, const Path& file) {
+  if (attempt([&] { return rename_to_new(draft, file); }) == 0) return;
+  if (errno == EEXIST) fail(Fault::conflict, "{} already exists", file.filename().native());
+  fail_errno("create", file.native());
+}
+
+void Disk::remove_file(const Path& file) {
+  if (is_present(file)) must("remove", file, [&] { return unlink(file.c_str()); });
+}
+
+void Disk::remove_folder(const Path& folder) {
+  std::error_code absent;
+  if (is_directory(folder, absent) && is_empty(folder, absent)) {
+    must("remove", folder, [&] { return rmdir(folder.c_str()); });
+  }
+}
+
+void Disk::sync_folder(const Path& folder) {
+  const Descriptor opened(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (opened) attempt([&] { return fsync(opened.get()); });
+}
+
+}  // namespace ibid

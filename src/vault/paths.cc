@@ -1,0 +1,69 @@
+#include "vault/paths.h"
+
+#include <vector>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "vault/exclusions.h"
+#include "vault/ignore.h"
+
+namespace ibid {
+namespace {
+
+constexpr std::size_t kMaxPathBytes = 2'000;
+constexpr std::size_t kMaxNameBytes = 255;
+
+// Asks of each name on the way what a scan would.
+std::optional<std::string_view> refusal(const Path& root, std::string_view path) {
+  IgnoreRules::Shared rules = rules_above(root);
+  std::string place = root / "";
+  const std::vector<std::string_view> names = split(path, '/');
+  for (const std::string_view& name : names) {
+    if (name.empty() || name == "..") return "it is not a path inside the vault";
+    if (name.starts_with('.')) return "it is hidden";
+    if (name.size() > kMaxNameBytes) return "its name is too long";
+    for (const std::string_view file : kIgnoreFiles) {
+      std::error_code missing;
+      if (std::filesystem::exists(place + std::string(file), missing)) {
+        rules = with_ignore_file(std::move(rules), place, file);
+      }
+    }
+    const bool is_folder = &name != &names.back();
+    place += name;
+    if ((is_folder && name == kPackagesFolder) || (rules && rules->ignores(place, is_folder))) {
+      return "it is ignored";
+    }
+    place += '/';
+  }
+  return excluded_by_name(names.back(), format_of(path).value_or(Format::text));
+}
+
+}  // namespace
+
+Path checked_path(const Path& root, std::string_view path) {
+  if (path.empty() || path.size() > kMaxPathBytes || path.contains('\0')) {
+    fail(Fault::usage, "that is not the path of a file in the vault");
+  }
+  std::error_code error;
+  if (!std::filesystem::is_directory(root, error)) {
+    fail(Fault::not_found, "the vault's folder {} is missing", root.native());
+  }
+  const auto check = [&](std::string_view relative) {
+    if (const auto reason = refusal(root, relative)) {
+      fail(Fault::usage, "cannot use {}: {}", path, *reason);
+    }
+  };
+  check(path);
+  Path file = std::filesystem::weakly_canonical(root / path, error);
+  if (error) fail(Fault::usage, "cannot use {}: {}", path, error.message());
+  // A link that is left leads nowhere yet, and a write would follow it.
+  for (Path part = file; part != root && part.has_relative_path(); part = part.parent_path()) {
+    if (std::filesystem::is_symlink(part, error)) {
+      fail(Fault::usage, "cannot use {}: it is a broken symbolic link", path);
+    }
+  }
+  if (file != root / path) check(file.lexically_relative(root).native());
+  return file;
+}
+
+}  // namespace ibid
