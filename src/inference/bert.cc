@@ -1,0 +1,140 @@
+#include "inference/bert.h"
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "inference/quantize.h"
+
+namespace ibid {
+namespace {
+
+using Value = GraphWriter::Value;
+
+// Without VNNI, x86 adds two products of a byte and a weight in 16 bits. With weights up to 64
+// that cannot saturate, so every processor gives the same vectors, at full speed.
+constexpr int kWeightLimit = 64;
+constexpr int kTableLimit = 127;
+
+class BertWriter {
+ public:
+  BertWriter(const Weights& weights, const BertShape& shape, GraphWriter& graph,
+             const std::stop_token& stop)
+      : weights_(weights), shape_(shape), graph_(graph), stop_(stop) {}
+
+  Value embeddings() {
+    const Value ids = graph_.token_input("input_ids");
+    const Value types = graph_.token_input("token_type_ids");
+    const Value length = graph_.apply("Shape", {ids}, GraphWriter::attribute("start", 1));
+    const Value positions =
+        graph_.apply("Slice", {table("embeddings.position_embeddings.weight"),
+                               graph_.constant(std::vector<std::int64_t>{0}, {1}), length});
+    const Value kinds =
+        graph_.apply("Gather", {table("embeddings.token_type_embeddings.weight"), types});
+    return add_and_normalize(words(ids), graph_.apply("Add", {kinds, positions}), "embeddings");
+  }
+
+  Value layer(const Value& input, int index) {
+    const std::string name = formatted("encoder.layer.{}.", index);
+    const Value attended = graph_.apply(
+        "com.microsoft.MultiHeadAttention",
+        {linear(input, name + "attention.self.query"), linear(input, name + "attention.self.key"),
+         linear(input, name + "attention.self.value")},
+        GraphWriter::attribute("num_heads", shape_.heads));
+    const Value mixed = add_and_normalize(linear(attended, name + "attention.output.dense"), input,
+                                          name + "attention.output");
+    // The approximation's error is far below that of rounding the weights.
+    const Value wide =
+        graph_.apply("com.microsoft.FastGelu", {linear(mixed, name + "intermediate.dense")});
+    return add_and_normalize(linear(wide, name + "output.dense"), mixed, name + "output");
+  }
+
+ private:
+  const Matrix& matrix(const std::string& name) const {
+    const Matrix* found = weights_.find(name);
+    if (found == nullptr) fail(Fault::damaged, "the weights lack {}", name);
+    return *found;
+  }
+
+  Value vector(const std::string& name) {
+    return graph_.constant(matrix(name).row(0), {matrix(name).columns});
+  }
+
+  Value table(const std::string& name) {
+    const Matrix& source = matrix(name);
+    std::vector<float> values;
+    for (std::size_t row = 0; row < source.rows; ++row) values.append_range(source.row(row));
+    return graph_.constant(values, {source.rows, source.columns});
+  }
+
+  struct Quantized {
+    std::vector<std::int8_t> values;
+    std::vector<float> scales;  // One a row.
+  };
+
+  Quantized quantized(const Matrix& source, int limit) const {
+    Quantized result{.values = std::vector<std::int8_t>(source.rows * source.columns)};
+    for (std::size_t row = 0; row < source.rows; ++row) {
+      check_stop(stop_);
+      result.scales.push_back(
+          quantize(source.row(row), limit, std::span(result.values).subspan(row * source.columns)));
+    }
+    return result;
+  }
+
+  Value words(const Value& ids) {
+    const Matrix& source = matrix("embeddings.word_embeddings.weight");
+    const auto [values, scales] = quantized(source, kTableLimit);
+    const Value rows =
+        graph_.apply("Gather", {graph_.constant(values, {source.rows, source.columns}), ids});
+    const Value widened = graph_.apply("Cast", {rows}, GraphWriter::attribute("to", onnx::kFloat));
+    return graph_.apply(
+        "Mul", {widened, graph_.apply("Gather", {graph_.constant(scales, {source.rows, 1}), ids})});
+  }
+
+  Value linear(const Value& input, const std::string& name) {
+    const Matrix& source = matrix(name + ".weight");
+    const auto [values, scales] = quantized(source, kWeightLimit);
+    std::vector<std::int8_t> transposed(values.size());
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      transposed[i % source.columns * source.rows + i / source.columns] = values[i];
+    }
+    const Value no_zero_point;
+    return graph_.apply(
+        "com.microsoft.DynamicQuantizeMatMul",
+        {input, graph_.constant(transposed, {source.columns, source.rows}),
+         graph_.constant(scales, {source.rows}), no_zero_point, vector(name + ".bias")});
+  }
+
+  Value add_and_normalize(const Value& input, const Value& other, const std::string& name) {
+    return graph_.apply(
+        "com.microsoft.SkipLayerNormalization",
+        {input, other, vector(name + ".LayerNorm.weight"), vector(name + ".LayerNorm.bias")},
+        GraphWriter::attribute("epsilon", shape_.epsilon));
+  }
+
+  const Weights& weights_;
+  const BertShape& shape_;
+  GraphWriter& graph_;
+  const std::stop_token& stop_;
+};
+
+}  // namespace
+
+bool has_bert_weights(const Weights& weights, const BertShape& shape) {
+  const std::string last = formatted("encoder.layer.{}.", shape.layers - 1);
+  return weights.find("embeddings.word_embeddings.weight") != nullptr &&
+         weights.find(last + "attention.self.query.weight") != nullptr &&
+         weights.find(last + "attention.self.query.bias") != nullptr;
+}
+
+void write_bert(const Weights& weights, const BertShape& shape, GraphWriter& graph,
+                const Monitor& monitor) {
+  BertWriter writer(weights, shape, graph, monitor.stop);
+  Value states = writer.embeddings();
+  for (int layer = 0; layer < shape.layers; ++layer) {
+    states = writer.layer(states, layer);
+    monitor.report({"Preparing the search model", layer + 1U, static_cast<unsigned>(shape.layers)});
+  }
+  graph.finish(states);
+}
+
+}  // namespace ibid

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "inference/hub.h"
+#include "inference/model_folder.h"
+
+namespace ibid {
+
+inline constexpr std::string_view kEnglishModel = "all-MiniLM-L6-v2";
+inline constexpr std::string_view kMultilingualModel = "paraphrase-multilingual-MiniLM-L12-v2";
+
+// A search model whose every byte is pinned.
+struct CatalogueEntry {
+  std::string_view name;
+  HubRepository source;
+  Overrides overrides;
+};
+
+std::span<const CatalogueEntry> catalogue();
+
+// By its own name or its repository's; null if there is none.
+const CatalogueEntry* find_in_catalogue(std::string_view name);
+
+}  // namespace ibid
