@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "index/update.h"
+
+namespace ibid {
+
+// The keyword index of one vault, kept in its own folder. Any number of threads and processes may
+// use it at once: one at a time updates it, and readers never wait.
+class Index {
+ public:
+  Index(Path root, Path folder);
+
+  const Path& folder() const { return folder_; }
+
+  // For a process that refreshes often: asks the system for changes, to skip needless scans.
+  Watch& watch();
+
+  // Picks up what changed on disk, after waiting for any other update. A damaged index is rebuilt.
+  // Throws if the vault's folder is gone, and then changes nothing.
+  Changes refresh(const Monitor& monitor = {});
+
+  // The same, but also reads the whole index, to find damage that a search would not notice.
+  Changes refresh_and_check(const Monitor& monitor = {});
+
+  // For a reader that met Fault::damaged: the next refresh starts from nothing. Vectors are kept.
+  void discard(const std::stop_token& stop = {});
+
+  // All that has been committed so far, by any process.
+  std::shared_ptr<const Snapshot> snapshot();
+
+  // By path, as of the last refresh.
+  std::vector<Skipped> skipped();
+  Ontology ontology() const;
+  // In no order. Snapshots do not wait for this, nor for the ontology.
+  std::vector<NoteEntry> entries() const;
+
+ private:
+  Changes update(const Monitor& monitor);
+  Catalog& catalog();
+
+  const Path root_;
+  const Path folder_;
+
+  std::mutex refreshing_;
+  std::optional<Watch> watch_;
+
+  std::mutex mutex_;  // For those below.
+  std::optional<Catalog> catalog_;
+  std::optional<Conventions> conventions_;
+  std::vector<Skipped> not_read_;
+  std::shared_ptr<const Snapshot> snapshot_;
+};
+
+}  // namespace ibid

@@ -1,0 +1,232 @@
+#include "index/update.h"
+
+#include <tsl/robin_map.h>
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <random>
+#include <set>
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/parallel.h"
+#include "index/segment_writer.h"
+#include "vault/exclusions.h"
+
+namespace ibid {
+namespace {
+
+// Bounds the memory of each thread, the work that a kill loses, and the cost of one merge.
+constexpr std::size_t kSegmentWeight = 16'000'000;
+constexpr std::size_t kSmallSegmentBytes = 4'000'000;
+constexpr std::size_t kMaxSmallSegments = 8;
+constexpr std::size_t kMaxThreads = 6;
+constexpr std::size_t kJobsPerThread = 100;
+
+struct Job {
+  const FoundFile* file;
+  const FileRecord* known;  // Null for a new file.
+  // Set when the note only moves out of a segment that is being merged, which has its bytes.
+  const Segment* from = nullptr;
+};
+
+// Segments are merged by indexing their notes again: those that are a third dead, and small ones
+// once there are many. Each note moves a logarithmic number of times.
+tsl::robin_map<std::int64_t, const Segment*> segments_to_merge(
+    const Snapshot& snapshot, const tsl::robin_map<std::int64_t, std::uint32_t>& staying) {
+  tsl::robin_map<std::int64_t, const Segment*> chosen;
+  std::vector<const Snapshot::Part*> small;
+  for (const Snapshot::Part& part : snapshot.parts()) {
+    const auto notes = staying.find(part.id);
+    if (notes == staying.end()) continue;
+    if (notes->second * 3 < part.segment.note_count() * 2) {
+      chosen[part.id] = &part.segment;
+    } else if (part.segment.file_size() < kSmallSegmentBytes) {
+      small.push_back(&part);
+    }
+  }
+  if (small.size() < kMaxSmallSegments) return chosen;
+  std::ranges::sort(small, {}, [](const auto* part) { return part->segment.file_size(); });
+  std::size_t bytes = 0;
+  for (std::size_t i = 0; i < small.size(); ++i) {
+    if (i >= 2 && small[i]->segment.file_size() > 2 * bytes) break;
+    bytes += small[i]->segment.file_size();
+    chosen[small[i]->id] = &small[i]->segment;
+  }
+  return chosen;
+}
+
+class Update {
+ public:
+  Update(const Path& folder, Catalog& catalog, const Path& root, const Scan& scan,
+         const Monitor& monitor)
+      : folder_(folder),
+        catalog_(catalog),
+        root_(root),
+        scan_(scan),
+        monitor_(monitor),
+        before_(folder, catalog, scan.conventions),
+        known_(catalog.files()),
+        settings_(scan.conventions.fingerprint()) {}
+
+  Changes run() {
+    plan();
+    run_on_threads(std::min({core_count(), kMaxThreads, 1 + (jobs_.size() / kJobsPerThread)}), [&] {
+      try {
+        work();
+      } catch (...) {
+        next_job_ = jobs_.size();
+        throw;
+      }
+    });
+    check_stop(monitor_.stop);
+    catalog_.finish(try_again_ ? 0 : scan_.digest);
+    remove_unused_files();
+    return changes_;
+  }
+
+ private:
+  void plan() {
+    tsl::robin_map<std::string_view, const FileRecord*> unseen(known_.size() * 2);
+    for (const FileRecord& record : known_) unseen[record.path] = &record;
+    std::vector<Job> unchanged;
+    tsl::robin_map<std::int64_t, std::uint32_t> staying;
+    for (const FoundFile& file : scan_.files) {
+      Job job{&file, nullptr};
+      if (const auto found = unseen.find(file.path); found != unseen.end()) {
+        job.known = found->second;
+        unseen.erase_fast(found);
+      }
+      const bool same = job.known != nullptr &&
+                        (file.placeholder || (file.stamp != 0 && file.stamp == job.known->stamp));
+      (same ? unchanged : jobs_).push_back(job);
+      if (same) ++staying[job.known->segment];
+    }
+    const auto merging = segments_to_merge(before_, staying);
+    for (Job& job : unchanged) {
+      if (const auto found = merging.find(job.known->segment); found != merging.end()) {
+        job.from = found->second;
+        jobs_.push_back(job);
+      }
+    }
+    // Removals go first, so that a newly ignored note is out even if the rest is stopped.
+    CatalogChange change;
+    for (const auto& [path, record] : unseen) {
+      change.removed.emplace_back(path);
+      changes_.removed += record->segment != 0 ? 1 : 0;
+    }
+    if (!change.removed.empty()) catalog_.apply(change);
+  }
+
+  void work() {
+    SegmentWriter writer;
+    CatalogChange change;
+    for (std::size_t i = 0; !monitor_.stop.stop_requested() && (i = next_job_++) < jobs_.size();) {
+      take(jobs_[i], writer, change);
+      if (writer.weight() >= kSegmentWeight) commit(std::exchange(writer, {}), change);
+      if (i % 64 == 0 && jobs_.size() > kJobsPerThread) {
+        const std::scoped_lock lock(report_mutex_);
+        monitor_.report({"Reading notes", std::min(next_job_.load(), jobs_.size()), jobs_.size()});
+      }
+    }
+    commit(std::move(writer), change);
+  }
+
+  void take(const Job& job, SegmentWriter& writer, CatalogChange& change) {
+    const FoundFile& file = *job.file;
+    FileRecord record{.path = file.path, .stamp = (job.from ? job.known->stamp : file.stamp)};
+    std::string bytes = job.from ? job.from->source(job.known->note) : "";
+    const bool was_indexed = job.known != nullptr && job.known->segment != 0;
+    try {
+      if (job.from == nullptr) bytes = read(file);
+      record.hash = hash64(bytes, settings_);
+      if (job.from == nullptr && job.known != nullptr && record.hash == job.known->hash) {
+        change.restamped.push_back(std::move(record));
+        return;
+      }
+      const Document document = read_document(file.path, bytes, scan_.conventions);
+      if (const auto reason = excluded_by_content(document)) fail(Fault::usage, "{}", *reason);
+      record.note = writer.add(file.path, bytes, document);
+      record.title = document.title;
+      record.date = document.date ? date_text(*document.date) : "";
+      record.written = file.written;
+      record.facts = facts_of(document);
+    } catch (const Error& error) {
+      record.problem = error.what();
+      if (error.fault() == Fault::io || error.fault() == Fault::not_found) {
+        // The disk may recover without the file changing.
+        record.problem = record.problem.substr(record.problem.rfind(": ") + 2);
+        record.stamp = 0;
+        try_again_ = true;
+      }
+    }
+    if (job.from == nullptr) count(was_indexed, record.problem.empty());
+    change.written.push_back(std::move(record));
+  }
+
+  std::string read(const FoundFile& file) const {
+    if (file.placeholder) fail(Fault::unavailable, "in the cloud, not yet on this machine");
+    return read_file(root_.native() + '/' + file.path, segment_format::kMaxNoteBytes);
+  }
+
+  void count(bool was_indexed, bool is_indexed) {
+    const std::scoped_lock lock(report_mutex_);
+    if (is_indexed) {
+      ++(was_indexed ? changes_.updated : changes_.added);
+    } else if (was_indexed) {
+      ++changes_.removed;
+    }
+  }
+
+  void commit(SegmentWriter writer, CatalogChange& change) {
+    if (writer.weight() > 0) {
+      std::random_device random;
+      change.new_segment = std::uniform_int_distribution<std::int64_t>(1)(random);
+      replace_file(Catalog::segment_file(folder_, change.new_segment), std::move(writer).finish());
+    }
+    for (FileRecord& record : change.written) {
+      if (record.problem.empty()) record.segment = change.new_segment;
+    }
+    if (change.written.empty() && change.restamped.empty()) return;
+    const std::scoped_lock lock(catalog_mutex_);
+    catalog_.apply(std::exchange(change, {}));
+  }
+
+  void remove_unused_files() {
+    std::set<Path> used;
+    for (const SegmentRecord& record : catalog_.segments().first) {
+      used.insert(Catalog::segment_file(folder_, record.id));
+    }
+    for (const Path& file : std::filesystem::directory_iterator(folder_)) {
+      if (file.filename().native().contains(".segment") && !used.contains(file)) {
+        std::filesystem::remove(file);
+      }
+    }
+  }
+
+  const Path& folder_;
+  Catalog& catalog_;
+  const Path& root_;
+  const Scan& scan_;
+  const Monitor& monitor_;
+  const Snapshot before_;
+  const std::vector<FileRecord> known_;
+  const std::uint64_t settings_;
+
+  std::vector<Job> jobs_;
+  std::atomic<std::size_t> next_job_ = 0;
+  std::atomic<bool> try_again_ = false;
+  std::mutex catalog_mutex_;
+  std::mutex report_mutex_;
+  Changes changes_;
+};
+
+}  // namespace
+
+Changes update_index(const Path& folder, Catalog& catalog, const Path& root, const Scan& scan,
+                     const Monitor& monitor) {
+  return Update(folder, catalog, root, scan, monitor).run();
+}
+
+}  // namespace ibid

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <tsl/robin_map.h>
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "index/snapshot.h"
+#include "inference/embedder.h"
+
+namespace ibid {
+
+struct Coverage {
+  std::size_t embedded = 0;
+  std::size_t passages = 0;
+
+  std::size_t missing() const { return passages - embedded; }
+};
+
+// One model's vectors for one vault, by vector_key(), in a file that only grows until it is
+// compacted. For one thread at a time; other processes may add to the file meanwhile.
+class VectorStore {
+ public:
+  // Lower than any cosine.
+  static constexpr float kNoVector = -2;
+
+  VectorStore(const Path& folder, const std::string& model_id);
+
+  // Picks up what has been added, and matches it with the passages of `snapshot`.
+  Coverage attach(std::shared_ptr<const Snapshot> snapshot);
+  // For each passage of the attached snapshot, its cosine with the query or kNoVector.
+  std::vector<float> similarities(const Embedding& query) const;
+
+  // Those who write hold this lock, and reload() after taking it.
+  Path lock_file() const { return file_.native() + ".lock"; }
+  void reload();
+  bool contains(std::uint64_t key) const { return rows_.contains(key); }
+  void append(std::span<const std::uint64_t> keys, std::span<const Embedding> vectors);
+  // Drops the vectors that the attached snapshot does not use, once they outnumber the others.
+  void compact();
+
+ private:
+  std::size_t row_size() const;
+  const char* row(std::size_t number) const;
+
+  Path file_;
+  MappedFile mapped_;
+  std::uint64_t edition_ = 0;
+  std::size_t dimensions_ = 0;
+  std::size_t row_count_ = 0;
+  tsl::robin_map<std::uint64_t, std::uint32_t> rows_;
+  std::vector<float> scales_;
+
+  std::shared_ptr<const Snapshot> attached_;
+  bool matched_ = false;
+  std::vector<std::uint32_t> row_of_passage_;
+  Coverage coverage_;
+};
+
+}  // namespace ibid
