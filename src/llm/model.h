@@ -1,0 +1,84 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ibid {
+
+enum class Role { system, user, assistant, tool };
+
+struct ToolCall {
+  std::string id;
+  std::string name;
+  std::string arguments;  // JSON text as the model wrote it, which may not parse.
+  std::string signature;  // Opaque; some providers want it back.
+};
+
+// One entry of the neutral transcript, which each adapter translates as it sends.
+struct Message {
+  Role role = Role::user;
+  std::string text;
+  std::string reasoning;             // The assistant's, sent back where a provider wants it.
+  std::vector<ToolCall> tool_calls;  // The assistant's.
+  std::string tool_call_id;          // The call that a tool message answers.
+  std::string signature;             // The assistant's. Opaque; some providers want it back.
+};
+
+struct ToolSpec {
+  std::string name;
+  std::string description;
+  std::string schema;  // JSON Schema text.
+};
+
+struct ChatRequest {
+  std::vector<Message> messages;
+  std::vector<ToolSpec> tools;
+  int max_output_tokens = 1024;
+  std::optional<double> temperature;
+};
+
+struct Delta {
+  enum class Kind {
+    status,     // What is being waited for, such as "Loading the model".
+    text,       // More of the answer.
+    reasoning,  // More of the reasoning.
+    rethink,    // All text so far turned out to be reasoning; the answer starts again.
+  };
+  Kind kind;
+  std::string_view text;
+};
+
+struct Usage {
+  int input_tokens = 0;
+  int output_tokens = 0;
+};
+
+struct Reply {
+  Message message;
+  Usage usage;
+  bool cut_short = false;  // It reached max_output_tokens or the end of the context.
+};
+
+// A model that writes. One call at a time.
+class ChatModel {
+ public:
+  virtual ~ChatModel() = default;
+
+  virtual std::string name() const = 0;
+  // False if messages leave this machine, which a loopback address does not rule out.
+  virtual bool is_local() const = 0;
+  // How many tokens a request and its reply may hold together.
+  virtual int context_tokens() const = 0;
+
+  // Calls `on_delta` on this thread as the reply arrives. Throws Error, with Fault::cancelled
+  // after a stop. A prompt that does not fit is refused with Fault::limit, never cut.
+  virtual Reply stream(const ChatRequest& request,
+                       const std::function<void(const Delta&)>& on_delta,
+                       const std::stop_token& stop) = 0;
+};
+
+}  // namespace ibid

@@ -1,0 +1,229 @@
+#include "llm/ollama.h"
+
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "base/error.h"
+#include "base/http.h"
+#include "base/text.h"
+#include "llm/model_library.h"
+
+namespace ibid {
+namespace {
+
+Server ollama_server(const std::string& url) {
+  return {.url = url, .advice = "start Ollama, or choose another model with `ibid model use`"};
+}
+
+bool is_cloud_backed(const Json& entry, std::string_view name) {
+  return has_cloud_tag(name) || !text_in(entry, "remote_host").empty() ||
+         !text_in(entry, "remote_model").empty();
+}
+
+// Older servers state no capabilities.
+bool can_chat(const Json& entry) {
+  const Json& capabilities = member(entry, "capabilities");
+  if (!capabilities.empty()) return std::ranges::contains(capabilities, Json("completion"));
+  return !text_in(member(entry, "details"), "family").contains("bert");
+}
+
+Json messages_json(const std::vector<Message>& messages, bool takes_system_message) {
+  Json list = Json::array();
+  std::map<std::string, std::string> tool_names;
+  std::string carried;
+  for (const Message& message : messages) {
+    if (message.role == Role::system && !takes_system_message) {
+      carried += message.text + "\n\n";
+      continue;
+    }
+    Json json{{"role", role_name(message.role)},
+              {"content", std::exchange(carried, {}) + message.text}};
+    if (!message.reasoning.empty()) json["thinking"] = message.reasoning;
+    for (const ToolCall& call : message.tool_calls) {
+      tool_names[call.id] = call.name;
+      const Json function{{"name", call.name}, {"arguments", arguments_object(call)}};
+      json["tool_calls"].push_back({{"id", call.id}, {"function", function}});
+    }
+    if (message.role == Role::tool) {
+      json["tool_call_id"] = message.tool_call_id;
+      json["tool_name"] = tool_names[message.tool_call_id];
+    }
+    list.push_back(std::move(json));
+  }
+  return list;
+}
+
+Json body_for(const OllamaTarget& target, const ChatRequest& request) {
+  Json options{{"num_ctx", target.context_tokens}, {"num_predict", request.max_output_tokens}};
+  if (request.temperature) options["temperature"] = *request.temperature;
+  Json body{{"model", target.model},
+            {"messages", messages_json(request.messages, target.takes_system_message)},
+            {"stream", true},
+            // Left on, reasoning takes minutes on a CPU and can use up the whole reply.
+            {"think", false},
+            {"truncate", false},
+            {"shift", false},
+            {"keep_alive", target.keep_alive.count()},
+            {"options", options}};
+  if (!request.tools.empty()) body["tools"] = tools_json(request.tools);
+  return body;
+}
+
+class OllamaModel final : public ChatModel {
+ public:
+  OllamaModel(OllamaTarget target, bool local) : target_(std::move(target)), local_(local) {}
+
+  std::string name() const override { return target_.model; }
+  bool is_local() const override { return local_; }
+  int context_tokens() const override { return target_.context_tokens; }
+
+  Reply stream(const ChatRequest& request, const DeltaSink& on_delta,
+               const std::stop_token& stop) override {
+    return stream_ollama(target_, request, on_delta, stop);
+  }
+
+ private:
+  OllamaTarget target_;
+  bool local_;
+};
+
+Json describe_model(const Server& server, const std::string& name, const std::stop_token& stop) {
+  try {
+    return fetch_json(server, "/api/show", json_text({{"model", name}}), stop);
+  } catch (const Error& error) {
+    if (error.fault() != Fault::not_found) throw;
+    fail(Fault::not_found, "Ollama at {} has no model {}; get it with `ollama pull {}`", server.url,
+         name, name);
+  }
+}
+
+// Such as ":11434"; empty if the address has no port.
+std::string_view port_of(std::string_view url) {
+  url.remove_prefix(url.find("://") + 3);
+  url = url.substr(0, url.find('/'));
+  const std::size_t colon = url.rfind(':');
+  return colon == std::string_view::npos || url.ends_with(']') ? "" : url.substr(colon);
+}
+
+}  // namespace
+
+Reply stream_ollama(const OllamaTarget& target, const ChatRequest& request,
+                    const DeltaSink& on_delta, const std::stop_token& stop) {
+  ReplyBuilder builder(on_delta);
+  std::vector<ToolCall> calls;
+  Reply reply;
+  const auto on_event = [&](const Json& event) {
+    const Json& message = member(event, "message");
+    builder.add_reasoning(text_in(message, "thinking"));
+    builder.add_content(text_in(message, "content"));
+    for (const Json& call : member(message, "tool_calls")) {
+      const Json& function = member(call, "function");
+      calls.push_back({text_in(call, "id"), text_in(function, "name"), arguments_text(function)});
+    }
+    reply.usage.input_tokens = number_in(event, "prompt_eval_count");
+    reply.usage.output_tokens = number_in(event, "eval_count");
+    reply.cut_short = text_in(event, "done_reason") == "length";
+    return member(event, "done") != true;
+  };
+  if (!stream_json(target.server, "/api/chat", body_for(target, request), on_event, on_delta,
+                   stop)) {
+    fail_cut_off(target.server);
+  }
+  reply.message = builder.finish(std::move(calls));
+  return reply;
+}
+
+std::unique_ptr<ChatModel> connect_ollama(const ModelChoice& choice, const ModelOptions& options,
+                                          const std::stop_token& stop) {
+  OllamaTarget target{.server = ollama_server(choice.url.empty() ? ollama_url() : choice.url),
+                      .model = choice.name,
+                      .context_tokens = options.context_tokens,
+                      .keep_alive = options.keep_loaded};
+  const Json shown = describe_model(target.server, choice.name, stop);
+  if (!can_chat(shown)) {
+    fail(Fault::usage, "{} cannot write answers; see `ibid model list`", choice.name);
+  }
+  const Json& facts = member(shown, "model_info");
+  const auto trained = number_in(facts, text_in(facts, "general.architecture") + ".context_length");
+  if (trained > 0 && trained < target.context_tokens) target.context_tokens = trained;
+
+  const bool cloud = is_cloud_backed(shown, choice.name);
+  const std::string prompt_template = text_in(shown, "template");
+  target.takes_system_message = cloud || prompt_template.empty() ||
+                                template_takes_system_message(prompt_template) ||
+                                text_in(shown, "modelfile").contains("\nRENDERER ");
+  target.server.timeout = options.timeout;
+  return std::make_unique<OllamaModel>(target, !cloud && is_loopback(target.server.url));
+}
+
+std::optional<std::vector<ModelInfo>> ollama_models() {
+  Server server = ollama_server(ollama_url());
+  server.timeout = Millis(900);
+  Json listing;
+  try {
+    listing = fetch_json(server, "/api/tags", "", {});
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  std::vector<ModelInfo> models;
+  for (const Json& entry : member(listing, "models")) {
+    const std::string name(without_latest(text_in(entry, "name")));
+    if (name.empty() || !can_chat(entry)) continue;
+    const Json& details = member(entry, "details");
+    models.push_back({.choice = {ModelChoice::Provider::ollama, name},
+                      .bytes = static_cast<std::uint64_t>(number_in(entry, "size")),
+                      .parameters = text_in(details, "parameter_size"),
+                      .quantization = text_in(details, "quantization_level"),
+                      .local = is_loopback(server.url) && !is_cloud_backed(entry, name)});
+  }
+  return models;
+}
+
+std::string ollama_url() {
+  std::string url(trim(environment("OLLAMA_HOST").value_or("127.0.0.1")));
+  while (url.ends_with('/')) url.pop_back();
+  if (!url.contains("://")) {
+    url = (url.starts_with(':') ? "http://127.0.0.1" : "http://") + url;
+    if (port_of(url).empty()) url.insert(std::min(url.find('/', 7), url.size()), ":11434");
+  }
+  // The variable also tells the server where to listen, and "everywhere" includes here.
+  for (const std::string_view everywhere : {"//0.0.0.0", "//[::]"}) {
+    if (const auto at = url.find(everywhere); at != std::string::npos) {
+      url.replace(at, everywhere.size(), "//127.0.0.1");
+    }
+  }
+  return url;
+}
+
+bool template_takes_system_message(std::string_view prompt_template) {
+  return prompt_template.contains(".System") || prompt_template.contains(".Messages");
+}
+
+bool has_cloud_tag(std::string_view model) {
+  const std::string lower = ascii_lower(model);
+  return lower.ends_with(":cloud") || (lower.contains(':') && lower.ends_with("-cloud"));
+}
+
+bool is_ollama_cloud_model(const std::string& base_url, std::string_view model) {
+  if (has_cloud_tag(model)) return true;
+  const std::string ollama = ollama_url();
+  if (port_of(base_url) != port_of(ollama)) return false;
+  return std::ranges::any_of(ollama_models().value_or(std::vector<ModelInfo>()),
+                             [&](const ModelInfo& info) {
+                               return !info.local && same_model_name(info.choice.name, model);
+                             });
+}
+
+bool same_model_name(std::string_view a, std::string_view b) {
+  return without_latest(ascii_lower(a)) == without_latest(ascii_lower(b));
+}
+
+std::string_view without_latest(std::string_view name) {
+  constexpr std::string_view kLatest = ":latest";
+  if (name.ends_with(kLatest)) name.remove_suffix(kLatest.size());
+  return name;
+}
+
+}  // namespace ibid
