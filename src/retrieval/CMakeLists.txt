@@ -1,0 +1,1 @@
+ibid_floor(retrieval ON index)

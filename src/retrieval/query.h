@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ibid {
+
+// One word, which matches in all its forms, or several that must stand together as typed.
+struct Term {
+  std::vector<std::string> words;  // Folded.
+  float weight = 1;
+  bool carried = false;     // From an earlier question.
+  bool unfinished = false;  // It is still being typed, so it also matches the words that it starts.
+
+  bool is_phrase() const { return words.size() > 1; }
+};
+
+struct Query {
+  static constexpr std::size_t kMaxBytes = 20'000;
+  static constexpr std::size_t kMaxTerms = 128;
+
+  std::string text;  // For the search model: without operators.
+  std::vector<Term> terms;
+  std::vector<Term> required;
+  std::vector<Term> excluded;
+  std::size_t subjects = 0;  // How many things were typed, not counting words such as "the".
+  // The term that is all that was typed, if there is one: a word, an identifier, a few characters.
+  std::optional<std::size_t> lookup;
+
+  std::string folder;  // If not empty, only notes below it count.
+
+  // Adds a term, or raises the weight of its twin. Returns its place, unless there are too many.
+  std::optional<std::size_t> add(Term term);
+};
+
+// What is typed into a search: "a phrase" is required and -word excluded. No text is a syntax
+// error. While `typing`, a last word with no space after it is unfinished. Throws Fault::limit past
+// Query::kMaxBytes.
+Query parse_search(std::string_view text, bool typing = false);
+
+// A question in plain words, where quotes and dashes are only punctuation.
+Query parse_question(std::string_view text);
+
+}  // namespace ibid

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "index/snapshot.h"
+#include "inference/search_model.h"
+#include "retrieval/term_matcher.h"
+
+namespace ibid {
+
+// Models spread their cosines differently, so all that is called a cosine on this floor has been
+// stretched to one scale, on which a passage is probably about a question from here up to 1.
+inline constexpr float kRelated = 0.25F;
+constexpr float on_common_scale(float cosine, float related_from) {
+  return std::max(-1.0F,
+                  kRelated + ((cosine - related_from) * (1 - kRelated) / (1 - related_from)));
+}
+
+struct RankedPassage {
+  std::uint32_t index;  // Among the document's passages.
+  float score;          // Comparable across notes.
+  std::optional<float> cosine;
+};
+
+struct Hit {
+  std::shared_ptr<const Note> note;
+  float score = 0;
+  std::vector<RankedPassage> passages;  // The best few, best first; never empty.
+
+  const Passage& best_passage() const { return note->document.passages[passages.front().index]; }
+};
+
+struct Ranking {
+  std::vector<Hit> hits;  // Best first.
+  TermMatcher matcher;
+  bool phrase_dropped = false;
+};
+
+// Fuses BM25 with a cosine for each passage of the snapshot, if given. Passages that have no vector
+// yet are not held back for it. The order depends only on the notes, not on how the index came to
+// hold them.
+Ranking rank(const Snapshot& snapshot, const Query& query, Language language,
+             std::span<const float> cosines, std::size_t limit);
+
+}  // namespace ibid
