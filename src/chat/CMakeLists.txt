@@ -1,0 +1,1 @@
+ibid_floor(chat ON grounding llm)

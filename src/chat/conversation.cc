@@ -1,0 +1,172 @@
+#include "chat/conversation.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "grounding/cited_text.h"
+#include "retrieval/follow_up.h"
+
+namespace ibid {
+namespace {
+
+constexpr std::size_t kQuotedFrom = 100'000;  // Bytes of pinned notes.
+constexpr std::size_t kMarkerBytes = 8;
+// The words of a question have faded from the search after this many more.
+constexpr std::size_t kQuestionsCarried = 6;
+constexpr std::string_view kNoNotes = "This vault has no notes to answer from.";
+constexpr std::string_view kNoMatch = "Nothing in your notes is close to this question.";
+
+Answer said_at_once(Answer answer, const TurnContext& context) {
+  context.on_event({.kind = Event::Kind::sources, .sources = answer.sources});
+  context.on_event({Event::Kind::text, answer.text});
+  return answer;
+}
+
+void judge(const CitedText& text, Answer& answer) {
+  for (const int number : text.invented()) {
+    answer.cautions.push_back(formatted(
+        "The model cited a source {} that it was never given; that is shown as [?].", number));
+  }
+  for (const std::string& sentence : text.doubtful()) {
+    answer.cautions.push_back(formatted("The cited note may not say this: \"{}\"", sentence));
+  }
+  if (answer.sources.empty()) {
+    answer.status = AnswerStatus::no_match;
+  } else if (!answer.cautions.empty()) {
+    answer.status = AnswerStatus::check_citations;
+  } else if (text.cited().empty()) {
+    answer.status = AnswerStatus::unverified;
+    answer.cautions.emplace_back("This answer cites nothing; check it against the notes.");
+  } else {
+    answer.status = AnswerStatus::grounded;
+  }
+}
+
+Answer written_answer(ChatModel& model, const ChatRequest& request, Answer answer,
+                      std::span<const std::string> sources, const TurnContext& context) {
+  std::optional<CitedText> text;
+  const auto start = [&] {
+    text.emplace(sources,
+                 [&](std::string_view more) { context.on_event({Event::Kind::text, more}); });
+  };
+  start();
+  const auto on_delta = [&](const Delta& delta) {
+    switch (delta.kind) {
+      case Delta::Kind::status:
+        return context.on_event({Event::Kind::status, delta.text});
+      case Delta::Kind::reasoning:
+        return context.on_event({Event::Kind::reasoning, delta.text});
+      case Delta::Kind::text:
+        return text->feed(delta.text);
+      case Delta::Kind::rethink:
+        start();
+        return context.on_event({Event::Kind::rethink, {}});
+    }
+  };
+  const Reply reply = model.stream(request, on_delta, context.stop);
+  text->finish();
+  context.on_event({.kind = Event::Kind::usage, .usage = reply.usage});
+  if (text->text().empty()) {
+    fail(Fault::unavailable, "{} gave no answer{}", model.name(),
+         reply.cut_short ? ": it used up its room on reasoning" : "");
+  }
+  answer.text = text->text();
+  for (Source& source : answer.sources) source.cited = text->cited().contains(source.number);
+  judge(*text, answer);
+  if (reply.cut_short)
+    answer.cautions.emplace_back("The answer was cut short at its length limit.");
+  if (sources.empty()) {
+    answer.cautions.push_back(formatted("{} This answer is the model's own.", kNoMatch));
+  }
+  return answer;
+}
+
+Query query_for(std::string_view question, std::span<const Exchange> history,
+                std::span<const Pinned> pinned) {
+  // "This" is what is on the screen, not what was last spoken of.
+  const bool points_at_screen = std::ranges::any_of(pinned, [&](const Pinned& one) {
+    return one.selection || (one.is_open && ascii_lower(question).contains("this"));
+  });
+  Query previous;
+  if (!points_at_screen) {
+    for (const Exchange& exchange : history.last(std::min(history.size(), kQuestionsCarried))) {
+      previous = whole_question(exchange.question, previous);
+    }
+  }
+  return whole_question(question, previous);
+}
+
+Evidence evidence_for(const Query& query, const TurnContext& context, std::size_t budget) {
+  Evidence evidence = context.find_evidence(query, budget);
+  for (const std::string& notice : evidence.notices) {
+    context.on_event({Event::Kind::notice, notice});
+  }
+  return evidence;
+}
+
+Answer answer_by(ChatModel& model, std::string_view question, const Query& query,
+                 const History& history, const TurnContext& context) {
+  context.on_event({.kind = Event::Kind::model, .model = &model});
+  const PromptBudget budget = prompt_budget(model.context_tokens(), question);
+  const Evidence evidence = evidence_for(query, context, budget.evidence);
+  Answer answer{.model = model.name()};
+  std::vector<std::string> sources;
+  std::size_t size = 0;
+  for (const Span& excerpt : evidence.excerpts) {
+    std::string text = source_text(excerpt);
+    size += text.size() + kMarkerBytes;
+    // However short, very many excerpts overflow by their titles alone.
+    if (size > budget.evidence + budget.history && !sources.empty()) {
+      context.on_event({Event::Kind::notice,
+                        formatted("The model has room for only {} of {}; choose fewer notes.",
+                                  sources.size(), count_of(evidence.excerpts.size(), "excerpt"))});
+      break;
+    }
+    sources.push_back(std::move(text));
+    answer.sources.push_back({static_cast<int>(sources.size()), excerpt, false});
+  }
+  context.on_event({.kind = Event::Kind::sources, .sources = answer.sources});
+  if (!model.is_local()) {
+    context.on_event({Event::Kind::notice,
+                      formatted("{} is not on this machine; the {} and {} go to it.", model.name(),
+                                history.exchanges.empty() ? "question" : "conversation",
+                                count_of(sources.size(), "excerpt"))});
+  }
+  const std::string excerpts =
+      numbered_excerpts(sources) +
+      focus_text(std::span(evidence.excerpts).first(sources.size()), context.pinned);
+  const std::vector<Exchange> told =
+      recall(history, model, budget, excerpts.size(), context.on_event, context.stop);
+  context.on_event({Event::Kind::status, formatted("Waiting for {}", model.name())});
+  return written_answer(model, build_request(question, excerpts, told, budget), std::move(answer),
+                        sources, context);
+}
+
+}  // namespace
+
+void check_question(std::string_view question) {
+  if (trim(question).empty()) fail(Fault::usage, "the question is empty");
+  if (question.size() > Query::kMaxBytes) {
+    fail(Fault::limit, "the question is longer than {}; attach the text as a file instead",
+         size_text(Query::kMaxBytes));
+  }
+}
+
+Answer answer_question(std::string_view question, const History& history,
+                       const TurnContext& context) {
+  check_question(question);
+  question = trim(question);
+  if (!context.has_notes) return said_at_once({.text = std::string(kNoNotes)}, context);
+  const Query query = query_for(question, history.exchanges, context.pinned);
+  if (const auto model = context.model()) {
+    return answer_by(*model, question, query, history, context);
+  }
+  const Evidence evidence = evidence_for(query, context, kQuotedFrom);
+  return said_at_once(evidence.quotes.empty() ? Answer{.text = std::string(kNoMatch)}
+                                              : quoted_answer(evidence.quotes),
+                      context);
+}
+
+}  // namespace ibid

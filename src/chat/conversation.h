@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+
+#include "chat/event.h"
+#include "chat/history.h"
+#include "grounding/answer.h"
+#include "retrieval/evidence.h"
+
+namespace ibid {
+
+// What a turn draws on.
+struct TurnContext {
+  bool has_notes = true;
+  std::span<const Pinned> pinned;  // find_evidence() includes them.
+  std::function<Evidence(const Query& query, std::size_t budget)> find_evidence;
+  // Null if there is no model. Called only when one is needed.
+  std::function<std::unique_ptr<ChatModel>()> model;
+  EventSink on_event;
+  std::stop_token stop;
+};
+
+// Throws Fault::usage if it is empty, and Fault::limit if it is too long to search for.
+void check_question(std::string_view question);
+
+// The question may lean on those before it.
+Answer answer_question(std::string_view question, const History& history,
+                       const TurnContext& context);
+
+}  // namespace ibid

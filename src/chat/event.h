@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string_view>
+
+#include "grounding/answer.h"
+#include "llm/model.h"
+
+namespace ibid {
+
+// What happens in a turn, in order. Every interface draws from these alone.
+struct Event {
+  enum class Kind {
+    status,     // What is being waited for; replaces the one before.
+    notice,     // Something that the user should know about this answer.
+    model,      // Which model writes.
+    sources,    // All that is read for the answer; before any text.
+    reasoning,  // More of the model's reasoning.
+    text,       // More of the answer.
+    rethink,    // The text so far was reasoning; the answer starts again.
+    usage,      // What one request to the model took.
+  };
+
+  Kind kind;
+  std::string_view text;
+  const ChatModel* model = nullptr;
+  std::span<const Source> sources;
+  Usage usage;
+};
+
+using EventSink = std::function<void(const Event&)>;
+
+}  // namespace ibid

@@ -1,0 +1,1 @@
+ibid_floor(grounding ON retrieval USES PkgConfig::cmark)
