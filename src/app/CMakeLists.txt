@@ -1,0 +1,1 @@
+ibid_floor(app ON chat store)

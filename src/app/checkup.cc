@@ -1,0 +1,112 @@
+#include "app/checkup.h"
+
+#include "app/open_vault.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "llm/model_library.h"
+#include "llm/runtime.h"
+
+namespace ibid {
+namespace {
+
+using Level = Finding::Level;
+using Result = std::pair<Level, std::string>;
+
+Result check_folders(const Home& home) {
+  constexpr std::uint64_t kRoom = 500'000'000;
+  for (const Path& folder : {home.data, home.indexes, home.models, home.runtime}) {
+    make_private_folder(folder);
+    replace_file(folder / "write-check", "");
+    std::filesystem::remove(folder / "write-check");
+    if (const auto room = std::filesystem::space(folder).available; room < kRoom) {
+      return {Level::advice, formatted("only {} is free for {}", size_text(room), folder.native())};
+    }
+  }
+  return {Level::fine, formatted("settings in {}, indexes in {}, models in {}", home.data.native(),
+                                 home.indexes.native(), home.models.native())};
+}
+
+Result check_index(OpenVault& vault) {
+  vault.index().refresh_and_check();
+  const std::size_t notes = vault.index().snapshot()->totals().notes;
+  const std::size_t skipped = vault.index().skipped().size();
+  std::string text = formatted("{} in {}", count_of(notes, "note"), vault.root().native());
+  if (skipped > 0) text += formatted("; `ibid index` names {} left out", count_of(skipped, "file"));
+  return {notes == 0 ? Level::advice : Level::fine, text};
+}
+
+Result check_search_model(const SearchModel& model, const Home& home) {
+  if (!is_installed(model, home)) {
+    return {Level::advice,
+            formatted("{} is not installed, so search is by keyword only; {}", model.name,
+                      home.offline ? "unset IBID_OFFLINE, or set search-model to a folder"
+                                   : "`ibid index` downloads it")};
+  }
+  open_embedder(model, home, 1)->embed_query("a trial");
+  return {Level::fine, formatted("{} runs", model.name)};
+}
+
+Result check_engine() {
+  const auto engine = engine_program();
+  if (!engine) return {Level::fault, "the built-in runtime's engine is missing; reinstall ibid"};
+  return {Level::fine, engine->native()};
+}
+
+Result check_chat_model(const Settings& settings, const Home& home) {
+  const auto choice = chosen_model(settings);
+  if (!choice) return {Level::advice, "none, so answers are quotes. " + model_offer()};
+  const auto model = connect(*choice, model_options(settings), home);
+  return {Level::fine, formatted("{}, {}", model->name(),
+                                 model->is_local() ? "on this machine" : "NOT on this machine")};
+}
+
+}  // namespace
+
+std::string model_offer() {
+  const Recommendation advice = recommend_model();
+  std::string offer = formatted("For written answers: `ibid model pull {}` ({})", advice.name,
+                                size_text(advice.download_bytes));
+  for (const ModelInfo& model : ollama_models().value_or(std::vector<ModelInfo>())) {
+    if (!model.local) continue;
+    return formatted("{}, or from your Ollama: `ibid model use {}`.", offer, model.choice.text());
+  }
+  return offer + '.';
+}
+
+std::vector<Finding> check_set_up(const Home& home, const std::optional<Path>& vault_folder) {
+  std::vector<Finding> findings;
+  const auto check = [&](const char* subject, const std::function<Result()>& trial) {
+    try {
+      auto [level, text] = trial();
+      findings.push_back({level, subject, std::move(text)});
+    } catch (const std::exception& error) {
+      findings.push_back({Level::fault, subject, error.what()});
+    }
+  };
+  std::optional<App> app;
+  check("Folders", [&] {
+    app.emplace(home);
+    return check_folders(home);
+  });
+  if (!app) return findings;
+  std::optional<OpenVault> vault;
+  check("Vault", [&]() -> Result {
+    try {
+      const Path root = app->vault_root(vault_folder);
+      if (vault_folder || app->registered(root)) return check_index(vault.emplace(*app, root));
+    } catch (const Error& error) {
+      if (vault_folder || error.fault() != Fault::usage) throw;
+    }
+    return {Level::advice, "none is open here; name one with --vault to have it checked"};
+  });
+  check("Search model", [&] {
+    return check_search_model(
+        vault ? vault->search_model() : default_search_model(Language::english), home);
+  });
+  check("Engine", check_engine);
+  check("Chat model",
+        [&] { return check_chat_model(vault ? vault->settings() : app->settings(), home); });
+  return findings;
+}
+
+}  // namespace ibid

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "app/off_limits.h"
+#include "app/open_vault.h"
+#include "chat/conversation.h"
+#include "retrieval/evidence.h"
+
+namespace ibid {
+
+// What a question may draw on.
+struct Reach {
+  std::vector<OpenVault*> vaults;  // Searched. With none, only `pinned` is read.
+  std::string folder;              // If not empty, only notes below it are searched.
+  std::vector<Pinned> pinned;      // Always in the evidence.
+  OffLimits off_limits;            // Left out of what is found.
+};
+
+// One turn, from fresh notes to the answer, with background work paused meanwhile. The model is
+// reached only if it is needed; with none, the answer is quotes.
+Answer ask(const Home& home, const History& history, std::string_view question, const Reach& reach,
+           const std::optional<ModelChoice>& model, const ModelOptions& options,
+           const EventSink& on_event, const Monitor& monitor);
+
+}  // namespace ibid

@@ -1,0 +1,64 @@
+#include "app/semantic_search.h"
+
+#include "base/parallel.h"
+#include "index/backlog.h"
+#include "inference/calibration.h"
+
+namespace ibid {
+namespace {
+
+// Small models gain nothing from more.
+constexpr std::size_t kMaxThreads = 8;
+
+}  // namespace
+
+SemanticSearch::SemanticSearch(Home home, SearchModel model, const Path& index_folder)
+    : home_(std::move(home)), model_(std::move(model)), store_(index_folder, model_.id) {}
+
+void SemanticSearch::install(const Monitor& monitor) {
+  const std::scoped_lock lock(mutex_);
+  if (!embedder_) ibid::install(model_, home_, monitor);
+}
+
+Embedder& SemanticSearch::embedder() {
+  if (!embedder_) {
+    embedder_ = open_embedder(model_, home_, static_cast<int>(std::min(core_count(), kMaxThreads)));
+  }
+  return *embedder_;
+}
+
+Coverage SemanticSearch::coverage(const std::shared_ptr<const Snapshot>& snapshot) {
+  const std::scoped_lock lock(mutex_);
+  return store_.attach(snapshot);
+}
+
+std::size_t SemanticSearch::build(const std::shared_ptr<const Snapshot>& snapshot,
+                                  const Monitor& monitor,
+                                  const std::function<void()>& before_batch) {
+  const std::scoped_lock lock(mutex_);
+  if (store_.attach(snapshot).missing() == 0) return 0;
+  return embed_backlog(snapshot, store_, embedder(), monitor, before_batch);
+}
+
+SemanticSearch::Reading SemanticSearch::read(const std::shared_ptr<const Snapshot>& snapshot,
+                                             std::string_view query) {
+  const std::scoped_lock lock(mutex_);
+  Embedding vector = embedder().embed_query(query);
+  store_.attach(snapshot);
+  Reading reading{.cosines = store_.similarities(vector)};
+  const float related_from = embedder().related_from();
+  for (float& value : reading.cosines) {
+    if (value != VectorStore::kNoVector) value = on_common_scale(value, related_from);
+  }
+  reading.likeness = [this, vector = std::move(vector)](std::span<const std::string> texts) {
+    const std::scoped_lock again(mutex_);
+    std::vector<float> cosines;
+    for (const Embedding& text : embedder().embed_passages(texts, {})) {
+      cosines.push_back(on_common_scale(cosine(vector, text), embedder().related_from()));
+    }
+    return cosines;
+  };
+  return reading;
+}
+
+}  // namespace ibid

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+
+#include "base/home.h"
+#include "index/vector_store.h"
+#include "inference/search_model.h"
+#include "retrieval/evidence.h"
+
+namespace ibid {
+
+// One search model with its vectors for one vault. Safe on many threads, which take turns.
+class SemanticSearch {
+ public:
+  SemanticSearch(Home home, SearchModel model, const Path& index_folder);
+
+  const SearchModel& model() const { return model_; }
+  // Downloads the model if need be.
+  void install(const Monitor& monitor);
+
+  // Loads no model.
+  Coverage coverage(const std::shared_ptr<const Snapshot>& snapshot);
+  // See embed_backlog(). Those below need the model to be installed.
+  std::size_t build(const std::shared_ptr<const Snapshot>& snapshot, const Monitor& monitor,
+                    const std::function<void()>& before_batch = {});
+
+  struct Reading {
+    std::vector<float> cosines;  // For each passage of the snapshot.
+    Likeness likeness;           // Valid as long as this object.
+  };
+  Reading read(const std::shared_ptr<const Snapshot>& snapshot, std::string_view query);
+
+ private:
+  Embedder& embedder();
+
+  const Home home_;
+  const SearchModel model_;
+  std::mutex mutex_;
+  VectorStore store_;
+  std::unique_ptr<Embedder> embedder_;
+};
+
+}  // namespace ibid

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "chat/event.h"
+#include "grounding/answer.h"
+
+namespace ibid::cli {
+
+// Draws one turn: the answer as it streams, then its sources and what to check.
+class AnswerView {
+ public:
+  explicit AnswerView(bool json) : json_(json) {}
+  AnswerView(const AnswerView&) = delete;
+  AnswerView& operator=(const AnswerView&) = delete;
+
+  void show(const Event& event);
+  void finish(const Answer& answer);
+  // Before an error is shown.
+  void end_line();
+
+ private:
+  bool json_;
+  bool mid_line_ = false;
+};
+
+}  // namespace ibid::cli

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/home.h"
+
+// One function a command. main.cc declares the options, and turns an Error into its message and
+// exit status. Each returns the exit status.
+namespace ibid::cli {
+
+// All that a command line can say; each command reads its own part.
+struct Call {
+  Home home;
+  std::optional<Path> vault;
+  bool json = false;
+  bool keyword_only = false;
+  bool no_open = false;
+  std::optional<int> port;
+  std::size_t limit = 10;
+  std::string endpoint;
+  std::string model;
+  std::string text;   // The query, the question, or the name of a note, model or setting.
+  std::string value;  // Of a setting.
+  std::vector<std::string> notes;
+};
+
+int index(const Call& call);
+int inspect(const Call& call);
+int status(const Call& call);
+int doctor(const Call& call);
+int vault_list(const Call& call);
+int vault_forget(const Call& call);
+
+int search(const Call& call);
+int serve(const Call& call);
+int verify(const Call& call);
+
+int ask(const Call& call);
+int chat(const Call& call);
+
+int config_list(const Call& call);
+int config_get(const Call& call);
+int config_set(const Call& call);
+int config_unset(const Call& call);
+
+int model_list(const Call& call);
+int model_pull(const Call& call);
+int model_use(const Call& call);
+int model_remove(const Call& call);
+
+int runtime_run(const Call& call);
+int runtime_stop(const Call& call);
+
+}  // namespace ibid::cli

@@ -1,0 +1,202 @@
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/terminal.h"
+
+namespace ibid::cli {
+namespace {
+
+using Handler = int (*)(const Call&);
+
+class CommandLine {
+ public:
+  CommandLine() {
+    program_.set_version_flag("--version", formatted("ibid {}", version()));
+    program_.require_subcommand(0, 1);
+    vault_option(&program_);
+    declare_serving();
+    declare_asking();
+    declare_vaults();
+    declare_models();
+    declare_settings();
+  }
+
+  int run(int count, char** arguments) {
+    const std::span<char*> line(arguments, count);
+    const auto dashes = std::ranges::find(line, std::string_view("--"));
+    if (dashes != line.end()) literal_.assign(dashes + 1, line.end());
+    try {
+      program_.parse(static_cast<int>(dashes - line.begin()), arguments);
+      if (!literal_.empty()) throw CLI::ExtrasError(literal_);
+    } catch (const CLI::ParseError& error) {
+      return program_.exit(error) == 0 ? 0 : 2;
+    }
+    if (handler_ == nullptr) {
+      write(stderr, program_.help());
+      return 2;
+    }
+    call_.home = Home::from_environment();
+    return handler_(call_);
+  }
+
+ private:
+  CLI::App* command(CLI::App* parent, const char* name, const char* help, Handler handler) {
+    return parent->add_subcommand(name, help)->preparse_callback([this, handler](std::size_t) {
+      handler_ = handler;
+    });
+  }
+
+  CLI::App* vault_option(CLI::App* command) {
+    command
+        ->add_option_function<std::string>(
+            "--vault", [this](const std::string& folder) { call_.vault = folder; },
+            "The folder of notes; by default, the vault around the current folder")
+        ->type_name("DIR");
+    return command;
+  }
+
+  CLI::App* json_option(CLI::App* command) {
+    command->add_flag("--json", call_.json, "Print one JSON object a line");
+    return command;
+  }
+
+  CLI::App* vault_command(const char* name, const char* help, Handler handler) {
+    return json_option(vault_option(command(&program_, name, help, handler)));
+  }
+
+  // The rest of the line is text, in which "-draft" is a word and not an option.
+  void free_text(CLI::App* command, const std::string& name) {
+    command->set_help_flag("--help", "Print this help message and exit");
+    command->usage(formatted("ibid {} [OPTIONS] {}", command->get_name(), name));
+    command->allow_extras()->callback([this, command] {
+      std::vector<std::string> words;
+      for (const std::string& word : command->remaining()) {
+        if (word.starts_with("--") && !word.contains(' ')) {
+          throw CLI::ValidationError(word, "no such option; to search for it, put -- first");
+        }
+        words.push_back(word);
+      }
+      words.append_range(std::exchange(literal_, {}));
+      call_.text = join(words, " ");
+    });
+  }
+
+  void model_options(CLI::App* command) {
+    command->add_option("--endpoint", call_.endpoint, "An OpenAI-compatible base, ending in /v1")
+        ->type_name("URL");
+    command->add_option("--model", call_.model, "The model, instead of the one in use")
+        ->type_name("NAME");
+    command->add_option("--mode", "What the model may do: notes means read what is found for it")
+        ->check(CLI::IsMember({"notes"}));
+  }
+
+  void declare_serving() {
+    CLI::App* serving = command(&program_, "serve", "Open the app in a browser", serve);
+    vault_option(serving)->get_option("--vault")->description("A folder to add and show first");
+    serving->add_option("--port", call_.port, "The port; 0 means any that is free")
+        ->check(CLI::Range(0, 65'535));
+    serving->add_flag("--no-open", call_.no_open, "Only print the address");
+  }
+
+  void declare_asking() {
+    CLI::App* asking = vault_command("ask", "Answer a question, with citations", ask);
+    model_options(asking);
+    free_text(asking, "QUESTION");
+    asking->footer("Example: ibid ask --vault ~/notes who owns the billing API?");
+    model_options(vault_command("chat", "Ask in a conversation", chat));
+
+    CLI::App* searching = vault_command("search", "List the best notes for a query", search);
+    searching->add_flag("--keyword-only", call_.keyword_only, "Use no model");
+    searching->add_option("--limit", call_.limit, "How many notes")
+        ->check(CLI::Range(1, 10'000))
+        ->capture_default_str();
+    free_text(searching, "QUERY");
+    searching->footer(
+        "A \"phrase\" must occur, and a -word must not. With - as the query, each line of standard "
+        "input is one.\nExample: ibid search '\"retry budget\" billing -draft'");
+  }
+
+  void declare_vaults() {
+    vault_command("index", "Bring the index up to date", index)
+        ->add_flag("--keyword-only", call_.keyword_only, "Build no vectors");
+    vault_command("status", "Show the index and the models", status);
+    vault_command("doctor", "Check the set-up", doctor);
+    vault_command("verify", "Check the citations of saved answers", verify)
+        ->add_option("NOTE", call_.notes, "By default, every saved answer of the vault");
+    vault_command("inspect", "Show what ibid reads in a note", inspect)
+        ->add_option("NOTE", call_.text)
+        ->required();
+    CLI::App* vaults = program_.add_subcommand("vault", "Manage the folders that ibid knows");
+    vaults->require_subcommand(1);
+    json_option(command(vaults, "list", "List them", vault_list));
+    command(vaults, "forget", "Delete a vault's index and settings, not its notes", vault_forget)
+        ->add_option("DIR", call_.text)
+        ->required();
+  }
+
+  void declare_models() {
+    CLI::App* models = program_.add_subcommand("model", "Manage the models that write answers");
+    models->require_subcommand(1);
+    json_option(command(models, "list", "List those on this machine", model_list));
+    command(models, "pull", "Download or import one", model_pull)
+        ->add_option("SOURCE", call_.text,
+                     "An Ollama library name, a Hugging Face name or a GGUF file; by default, the "
+                     "one that suits this machine");
+    command(models, "use", "Choose the one that answers", model_use)
+        ->add_option("NAME", call_.text)
+        ->required();
+    command(models, "rm", "Remove one", model_remove)->add_option("NAME", call_.text)->required();
+
+    CLI::App* runtime = program_.add_subcommand("runtime", "Control the background process");
+    runtime->require_subcommand(1);
+    command(runtime, "stop", "Stop it, and unload the model", runtime_stop);
+    command(runtime, "run", "", runtime_run)->group("");
+  }
+
+  void declare_settings() {
+    CLI::App* config = program_.add_subcommand(
+        "config", "Show or change settings: for all vaults, or with --vault for one");
+    config->require_subcommand(1);
+    const auto named = [&](const char* name, const char* help, Handler handler) {
+      CLI::App* action = vault_option(command(config, name, help, handler));
+      action->add_option("NAME", call_.text)->required();
+      return action;
+    };
+    json_option(vault_option(command(config, "list", "Show all", config_list)));
+    named("get", "Show one", config_get);
+    named("set", "Change one", config_set)->add_option("VALUE", call_.value)->required();
+    named("unset", "Go back to the default", config_unset);
+  }
+
+  CLI::App program_{"Ask a folder of notes, and get answers that cite the exact passage.", "ibid"};
+  Call call_;
+  std::vector<std::string> literal_;  // What follows "--".
+  Handler handler_ = nullptr;
+};
+
+int report(const std::exception& error) noexcept {
+  try {
+    tell(formatted("ibid: {}", error.what()), Style::bad);
+  } catch (...) {  // NOLINT(bugprone-empty-catch): there is nowhere left to say it.
+  }
+  const auto* ours = dynamic_cast<const Error*>(&error);
+  return ours != nullptr && ours->fault() == Fault::usage ? 2 : 1;
+}
+
+}  // namespace
+}  // namespace ibid::cli
+
+int main(int count, char** arguments) {
+  // A write past the limit on file size then fails, as on a full disk, and can be taken back.
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    const int status = ibid::cli::CommandLine().run(count, arguments);
+    ibid::cli::clear_status();
+    return status;
+  } catch (const std::exception& error) {
+    return ibid::cli::report(error);
+  }
+}

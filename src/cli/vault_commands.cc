@@ -1,0 +1,120 @@
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "app/open_vault.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/interrupt.h"
+#include "cli/terminal.h"
+#include "document/describe.h"
+
+namespace ibid::cli {
+namespace {
+
+// Attachments can run to thousands, so a long list shows only its start.
+void tell_skipped(const std::vector<Skipped>& skipped) {
+  constexpr std::size_t kShownPerReason = 25;
+  std::map<std::string_view, std::size_t> counts;
+  for (const Skipped& file : skipped) {
+    if (++counts[file.reason] > kShownPerReason) continue;
+    tell(formatted("Skipped {}: {}", file.path, file.reason));
+  }
+  for (const auto& [reason, count] : counts) {
+    if (count <= kShownPerReason) continue;
+    tell(formatted("Skipped {} more: {} (--json lists them all)",
+                   count_of(count - kShownPerReason, ""), reason));
+  }
+}
+
+Json skipped_json(const std::vector<Skipped>& skipped) {
+  Json json = Json::array();
+  for (const Skipped& file : skipped)
+    json.push_back({{"path", file.path}, {"reason", file.reason}});
+  return json;
+}
+
+}  // namespace
+
+int index(const Call& call) {
+  App app(call.home);
+  OpenVault vault(app, app.vault_root(call.vault));
+  const Interrupt interrupt;
+  const Monitor monitor = progress_monitor(interrupt.token());
+  const Changes changes = vault.index().refresh_and_check(monitor);
+  const Snapshot::Totals totals = vault.index().snapshot()->totals();
+  const std::vector<Skipped> skipped = vault.index().skipped();
+  if (!call.json) tell_skipped(skipped);
+
+  Json json = {{"vault", vault.root().native()},
+               {"notes", totals.notes},
+               {"passages", totals.passages},
+               {"added", changes.added},
+               {"updated", changes.updated},
+               {"removed", changes.removed},
+               {"embedded", 0},
+               {"skipped", skipped_json(skipped)}};
+  if (!call.keyword_only) {
+    try {
+      json["embedded"] = vault.build_vectors(monitor);
+    } catch (const Error& error) {
+      if (error.fault() != Fault::unavailable && error.fault() != Fault::timeout) throw;
+      json["notices"] = {keyword_only_notice(error)};
+      tell(keyword_only_notice(error), Style::caution);
+    }
+  }
+  if (call.json) {
+    print_json(json);
+  } else {
+    print(formatted("{} in {}: {} added, {} updated, {} removed, {} embedded.",
+                    count_of(totals.notes, "note"), vault.root().native(),
+                    count_of(changes.added, ""), count_of(changes.updated, ""),
+                    count_of(changes.removed, ""), count_of(json["embedded"], "passage")));
+  }
+  return 0;
+}
+
+int inspect(const Call& call) {
+  App app(call.home);
+  OpenVault vault(app, app.vault_root(call.vault));
+  vault.index().refresh(progress_monitor());
+  const auto snapshot = vault.index().snapshot();
+  const std::string from_here =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(call.text))
+          .lexically_relative(vault.root());
+  for (const std::string& path : {from_here, call.text}) {
+    if (const auto note = snapshot->find(path)) {
+      const Json json = describe(snapshot->read(*note)->document);
+      call.json ? print_json(json)
+                : print(json.dump(2, ' ', false, Json::error_handler_t::replace));
+      return 0;
+    }
+  }
+  fail(Fault::not_found, "{} is not a note in {}", call.text, vault.root().native());
+}
+
+int vault_list(const Call& call) {
+  for (const VaultRecord& vault : App(call.home).store().vaults()) {
+    const bool present = std::filesystem::is_directory(vault.root);
+    if (call.json) {
+      print_json({{"vault", vault.root.native()}, {"present", present}});
+    } else {
+      print(vault.root.native() + (present ? "" : "  (missing)"));
+    }
+  }
+  return 0;
+}
+
+int vault_forget(const Call& call) {
+  App app(call.home);
+  Path root = std::filesystem::weakly_canonical(std::filesystem::absolute(call.text));
+  if (!root.has_filename()) root = root.parent_path();
+  const auto vault = app.registered(root);
+  if (!vault)
+    fail(Fault::not_found, "{} is not among the vaults; see `ibid vault list`", call.text);
+  app.forget(*vault);
+  tell(formatted("Deleted the index and settings of {}; its notes are untouched.", root.native()));
+  return 0;
+}
+
+}  // namespace ibid::cli

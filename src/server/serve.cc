@@ -1,0 +1,74 @@
+#include "server/serve.h"
+
+#include <sodium.h>
+
+#include <array>
+#include <cstdio>
+#include <thread>
+
+#include "app/live_vault.h"
+#include "app/model_desk.h"
+#include "app/turns.h"
+#include "app/workspace.h"
+#include "base/text.h"
+#include "server/http_server.h"
+#include "server/workspace_routes.h"
+
+namespace ibid {
+namespace {
+
+// Kept, so that open tabs outlive a restart.
+std::string access_token(const Home& home) {
+  constexpr std::size_t kBytes = 24;
+  const Path file = home.data / "token";
+  const FileLock lock = FileLock::take(home.data / "token.lock", {});
+  std::string token(trim(read_file_if_present(file).value_or("")));
+  if (token.size() == 2 * kBytes && std::ranges::all_of(token, is_alnum)) return token;
+  if (sodium_init() < 0) fail(Fault::io, "this machine gives no random numbers");
+  std::array<unsigned char, kBytes> random{};
+  randombytes_buf(random.data(), random.size());
+  token.resize(2 * kBytes);
+  sodium_bin2hex(token.data(), token.size() + 1, random.data(), random.size());
+  replace_file(file, token);
+  return token;
+}
+
+// The command line may add a vault, choose a model or change a setting meanwhile.
+void follow_other_processes(const std::stop_token& stop, Workspace& workspace, Turns& turns) {
+  while (!stop.stop_requested()) {
+    try {
+      pause_for(std::chrono::seconds(2), stop);
+      turns.settings_changed();
+      workspace.follow_store();
+      workspace.settings_changed();
+    } catch (const std::exception& error) {
+      if (!stop.stop_requested()) std::fputs(formatted("ibid: {}\n", error.what()).c_str(), stderr);
+    }
+  }
+}
+
+}  // namespace
+
+void run_server(const Home& home, const ServeOptions& options,
+                const std::function<void(const std::string& address)>& on_ready,
+                const std::stop_token& stop) {
+  App app(home);
+  const std::string token = access_token(home);
+  Workspace workspace(app);
+  const std::string start_vault = options.vault ? workspace.add(*options.vault)->vault().id() : "";
+  ModelDesk models(app, workspace.feed());
+  Turns turns(workspace);
+  const std::jthread follower(follow_other_processes, std::ref(workspace), std::ref(turns));
+
+  Router router;
+  add_state_routes(router, workspace, models, turns, start_vault);
+  add_note_routes(router, workspace);
+  add_chat_routes(router, workspace, turns);
+  add_keep_routes(router, workspace);
+  const auto listening = [&](int port) {
+    on_ready(formatted("http://127.0.0.1:{}/?token={}", port, token));
+  };
+  serve_http(router, token, options.port, listening, stop);
+}
+
+}  // namespace ibid
