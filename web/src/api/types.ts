@@ -1,0 +1,167 @@
+// The shapes of docs/api.md.
+
+export type NoteRef = { vault: string; path: string };
+export type Progress = {
+  what: string;
+  done: number;
+  total: number;
+  unit: "items" | "bytes";
+  seconds_left?: number;
+};
+export type Span = {
+  vault: string;
+  vault_id?: string;
+  path: string;
+  title: string;
+  headings: string[];
+  date?: string;
+  hash: string;
+  start: number;
+  end: number;
+  line: number;
+  plain: string;
+};
+
+export type State = {
+  version: string;
+  ai: boolean;
+  vaults: Vault[];
+  start_vault?: string;
+  model?: { name: string; local: boolean; problem?: string };
+  download?: { source: string; progress?: Progress; error?: string };
+};
+export type Vault = {
+  id: string;
+  name: string;
+  root: string;
+  present: boolean;
+  notes: number;
+  indexing?: Progress;
+  paused: boolean;
+  notice?: string;
+};
+export type Setting = {
+  name: string;
+  value?: string | null;
+  fallback: string;
+  help: string;
+  choices?: string[];
+};
+
+export type Folders = { path: string; parent?: string; folders: string[] };
+export type Tree = {
+  notes: string[];
+  checks: Record<string, CheckState>;
+  skipped: { path: string; reason: string }[];
+};
+export type Note = NoteRef & {
+  title: string;
+  format: "markdown" | "html" | "text" | "code";
+  text: string;
+  hash: string;
+  read_only?: string;
+  body_start: number;
+  properties: { name: string; values: string[] }[];
+  saved_answer: boolean;
+};
+export type Resolved = { paths: (string | null)[] };
+export type Backlinks = { backlinks: Span[]; total: number };
+export type Starters = {
+  questions: string[];
+  prompts: { name: string; path: string; text: string }[];
+  random?: string;
+  on_this_day: { path: string; title: string; date: string }[];
+};
+export type NamedNote = NoteRef & { title: string };
+export type Hit = Span & { score: number; marks: [number, number][] };
+export type SearchResult = { hits: Hit[]; notices: string[] };
+
+export type Model = {
+  name: string;
+  local: boolean;
+  bytes: number;
+  parameters: string;
+  quantization: string;
+  in_use: boolean;
+};
+export type Models = { models: Model[]; recommended: { name: string; bytes: number } };
+
+export type Scope = { kind: "vault" | "file"; vaults: string[]; folder?: string; notes: NoteRef[] };
+export type Ask = {
+  question: string;
+  scope: Scope;
+  open?: NoteRef & { unsaved?: string; selection?: string };
+  attachments?: { name: string; data: string }[];
+  replace?: string;
+};
+export type Usage = { input_tokens: number; output_tokens: number };
+export type Conversation = {
+  id: string;
+  title: string;
+  pinned: boolean;
+  scope: Scope;
+  model?: string;
+  updated: number;
+  usage: Usage;
+  running: boolean;
+};
+export type Turn = {
+  id: string;
+  conversation: string;
+  question: string;
+  scope: Scope;
+  open?: NoteRef;
+  selection?: string;
+  attachments: string[];
+  model?: { name: string; local: boolean };
+  state: "running" | "done" | "stopped" | "failed";
+  error?: string;
+  started: number;
+  milliseconds: number;
+  events: number;
+  steps: { text: string; at: number }[];
+  notices: string[];
+  reasoning: string;
+  text: string;
+  sources: Source[];
+  status?: "grounded" | "check_citations" | "unverified" | "no_match";
+  cautions: string[];
+  usage?: Usage;
+};
+export type Source = Span & { n: number; quote: string; cited: boolean; fragment?: boolean };
+export type TurnEvent =
+  | { event: "status"; data: { text: string; at: number } }
+  | { event: "notice" | "reasoning" | "text"; data: { text: string } }
+  | { event: "sources"; data: { sources: Source[] } }
+  | { event: "rethink"; data: object }
+  | { event: "end"; data: Turn };
+export type AppEvent =
+  | { event: "state"; data: State }
+  | { event: "notes"; data: { vault: string } }
+  | { event: "conversations"; data: object };
+
+export type Keep =
+  | { as: "note"; vault?: string; folder?: string; name?: string; remember?: boolean }
+  | { as: "insert"; vault: string; path: string }
+  | { as: "daily"; vault?: string };
+export type KeepPlace = { vault: string; folder: string; name: string };
+export type Kept = NoteRef & { change: string };
+export type CheckState = "intact" | "moved" | "changed" | "missing" | "unverified";
+export type CitationCheck = {
+  n: number;
+  path: string;
+  state: CheckState;
+  saved: string;
+  now?: Span;
+  diff?: { op: "same" | "removed" | "added"; text: string }[];
+};
+export type Checks = {
+  question: string;
+  asked: number;
+  model?: string;
+  scope: Scope;
+  state: CheckState;
+  problem?: string;
+  citations: CitationCheck[];
+};
+export type Located = { state: CheckState; span?: Span };

@@ -1,0 +1,73 @@
+import { FileText, Paperclip, X } from "lucide-preact";
+import { openNote } from "../state/bridge";
+import { IconButton, type Icon } from "../ui/Button";
+import { noteName } from "../ui/format";
+import { changeScope } from "./conversation";
+import { attachments, focusComposer, quote, scope } from "./draft";
+
+type ChipProps = {
+  icon: Icon;
+  name: string;
+  tip?: string;
+  open?: () => unknown;
+  remove: () => unknown;
+};
+
+function Remove({ name, remove }: Pick<ChipProps, "name" | "remove">) {
+  const onClick = () => {
+    remove();
+    focusComposer();
+  };
+  return <IconButton small icon={X} label={`Remove ${name}`} onClick={onClick} />;
+}
+
+function Chip({ icon: Glyph, name, tip, open, remove }: ChipProps) {
+  const Name = open ? "button" : "span";
+  return (
+    <li class="chat-chip">
+      <Glyph size={12} class="muted" aria-hidden />
+      <Name class="truncate" data-tip={tip} onClick={open}>
+        {name}
+      </Name>
+      <Remove name={name} remove={remove} />
+    </li>
+  );
+}
+
+/** The quoted passage, chosen notes and attached files that go with the next question. */
+export function Chips() {
+  const { notes } = scope.value;
+  const files = attachments.value;
+  return (
+    <>
+      {quote.value && (
+        <div class="chat-quote">
+          <blockquote class="grow" dir="auto">
+            {quote.value.text}
+          </blockquote>
+          <Remove name="the quoted passage" remove={() => (quote.value = null)} />
+        </div>
+      )}
+      {notes.length + files.length > 0 && (
+        <ul class="chat-chips" aria-label="Asking about">
+          {notes.map((note) => (
+            <Chip
+              icon={FileText}
+              name={noteName(note.path)}
+              tip={note.path}
+              open={() => openNote(note)}
+              remove={() => changeScope({ notes: notes.filter((other) => other !== note) })}
+            />
+          ))}
+          {files.map((file) => (
+            <Chip
+              icon={Paperclip}
+              name={file.name}
+              remove={() => (attachments.value = files.filter((other) => other !== file))}
+            />
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,142 @@
+import { ArrowUp, Paperclip, Square } from "lucide-preact";
+import type { RefObject } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { remembered } from "../state/layout";
+import { IconButton } from "../ui/Button";
+import { attempt } from "../ui/Toast";
+import { sendDraft, sending, stopTurn } from "./ask";
+import { Chips } from "./Chips";
+import { runningTurn, turns } from "./conversation";
+import { attach, chooseAttachments, draft, focusWanted, quote } from "./draft";
+import { isComposing } from "./keys";
+import { ModelPicker } from "./ModelPicker";
+import { ScopePicker } from "./ScopePicker";
+import { LIST_ID, SuggestionList, useSuggestions } from "./Suggestions";
+
+const LOWEST = 40;
+const HIGHEST = 480;
+const KEY_STEP = 24;
+
+/** Null while the box grows with its text. */
+const boxHeight = remembered<number | null>("chatBoxHeight", null);
+
+function Grip({ box }: { box: RefObject<HTMLTextAreaElement | null> }) {
+  const grow = (by: number, from = box.current?.offsetHeight ?? LOWEST) =>
+    (boxHeight.value = Math.round(Math.min(HIGHEST, Math.max(LOWEST, from + by))));
+  const grabbed = useRef({ y: 0, height: 0 });
+  return (
+    <div
+      class="chat-grip"
+      role="separator"
+      tabIndex={0}
+      aria-label="Height of the message box"
+      aria-valuemin={LOWEST}
+      aria-valuemax={HIGHEST}
+      aria-valuenow={boxHeight.value ?? LOWEST}
+      onDblClick={() => (boxHeight.value = null)}
+      onPointerDown={(event) => {
+        event.preventDefault();
+        event.currentTarget.setPointerCapture(event.pointerId);
+        grabbed.current = { y: event.clientY, height: box.current?.offsetHeight ?? LOWEST };
+      }}
+      onPointerMove={({ currentTarget, pointerId, clientY }) => {
+        const { y, height } = grabbed.current;
+        if (currentTarget.hasPointerCapture(pointerId)) grow(y - clientY, height);
+      }}
+      onKeyDown={({ key }) => {
+        if (key === "ArrowUp" || key === "ArrowDown")
+          grow(key === "ArrowUp" ? KEY_STEP : -KEY_STEP);
+        else if (key === "Enter") boxHeight.value = null;
+      }}
+    />
+  );
+}
+
+export function Composer() {
+  const box = useRef<HTMLTextAreaElement>(null);
+  const [afterCaret, setAfterCaret] = useState(0);
+  const text = draft.value;
+  const running = runningTurn.value !== undefined;
+
+  useLayoutEffect(() => {
+    if (!focusWanted.value) return;
+    focusWanted.value = 0;
+    box.current?.focus();
+  }, [focusWanted.value]);
+
+  const replace = (start: number, run: () => unknown) => {
+    box.current?.setRangeText("", start, box.current.selectionEnd, "end");
+    draft.value = box.current?.value ?? "";
+    void attempt(run);
+  };
+  const suggestions = useSuggestions(text.slice(0, text.length - afterCaret), replace, sendDraft);
+  const suggesting = suggestions.items.length > 0;
+
+  const read = () => {
+    if (box.current) setAfterCaret(box.current.value.length - box.current.selectionEnd);
+  };
+  const act = (event: KeyboardEvent): boolean => {
+    if (suggestions.onKey(event)) return true;
+    const last = turns.value.at(-1)?.peek();
+    if (event.key === "Enter" && !event.shiftKey) sendDraft();
+    else if (event.key === "ArrowUp" && !draft.value && last) draft.value = last.question;
+    else if (event.key === "Escape" && !running && quote.value) quote.value = null;
+    else return false;
+    return true;
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (isComposing(event) || !act(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  const onPaste = (event: ClipboardEvent) => {
+    const { clipboardData: pasted } = event;
+    if (pasted && !pasted.getData("text")) void attach([...pasted.files]);
+  };
+
+  return (
+    <div class="chat-box">
+      {suggesting && <SuggestionList {...suggestions} />}
+      <Grip box={box} />
+      <Chips />
+      <textarea
+        ref={box}
+        dir="auto"
+        aria-label="Message"
+        placeholder={
+          quote.value ? "Ask about this passage" : "Ask anything, @ for a note, / for commands"
+        }
+        aria-autocomplete="list"
+        aria-controls={suggesting ? LIST_ID : undefined}
+        aria-activedescendant={suggesting ? `${LIST_ID}-${suggestions.row}` : undefined}
+        style={boxHeight.value ? { height: `${boxHeight.value}px` } : undefined}
+        value={text}
+        onInput={(event) => {
+          draft.value = event.currentTarget.value;
+          read();
+        }}
+        onKeyDown={onKeyDown}
+        onKeyUp={read}
+        onClick={read}
+        onPaste={onPaste}
+      />
+      <div class="chat-toolbar">
+        <IconButton small icon={Paperclip} label="Attach a file" onClick={chooseAttachments} />
+        <ScopePicker />
+        <span class="grow" />
+        <ModelPicker />
+        <IconButton
+          class="chat-send"
+          icon={running ? Square : ArrowUp}
+          label={running ? "Stop" : "Send"}
+          shortcut={running ? "Esc" : "Enter"}
+          disabled={!running && (sending.value || !text.trim())}
+          onClick={() => {
+            void attempt(running ? stopTurn : sendDraft);
+            box.current?.focus();
+          }}
+        />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+// What to know before asking: where messages go, and what is not ready yet.
+import { Cloud, PowerOff, TriangleAlert } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import type { Progress } from "../api/types";
+import { appState } from "../state/app";
+import { openSettings, type SettingsSection } from "../state/bridge";
+import { Button, type Icon } from "../ui/Button";
+import { capitalised, progressText } from "../ui/format";
+import { ProgressBar } from "../ui/ProgressBar";
+import { scope } from "./draft";
+
+type StripProps = {
+  icon: Icon;
+  warning?: boolean;
+  settings?: SettingsSection;
+  children: ComponentChildren;
+};
+
+function Strip({ icon: Glyph, warning, settings, children }: StripProps) {
+  return (
+    <div class={`chat-strip ${warning ? "tone-warning" : ""}`}>
+      <Glyph size={13} aria-hidden />
+      <span class="grow">{children}</span>
+      {settings && (
+        <Button small onClick={() => void openSettings(settings)}>
+          Open settings
+        </Button>
+      )}
+    </div>
+  );
+}
+
+function Working({ progress, note }: { progress: Progress; note?: string }) {
+  return (
+    <div class="chat-working">
+      <span>
+        {[capitalised(progress.what), progressText(progress), note].filter(Boolean).join(" · ")}
+      </span>
+      <ProgressBar progress={progress} />
+    </div>
+  );
+}
+
+export function Strips() {
+  const { ai, model, download, vaults } = appState.value;
+  if (!ai) {
+    return (
+      <Strip icon={PowerOff} settings="models">
+        AI is off. Turn it on to ask; saved chats stay readable.
+      </Strip>
+    );
+  }
+  const asked = vaults.filter(({ id }) => scope.value.vaults.includes(id));
+  const indexing = asked.find((vault) => vault.indexing);
+  const lost = asked.find((vault) => !vault.present);
+  return (
+    <>
+      {indexing?.indexing && (
+        <Working
+          progress={indexing.indexing}
+          note={indexing.paused ? "paused" : "you can ask meanwhile"}
+        />
+      )}
+      {download?.progress && !model && <Working progress={download.progress} />}
+      {lost && (
+        <Strip icon={TriangleAlert} warning settings="folders">
+          The folder of {lost.name} cannot be found.
+        </Strip>
+      )}
+      {model?.problem && (
+        <Strip icon={TriangleAlert} warning settings="models">
+          {capitalised(model.problem)}
+        </Strip>
+      )}
+      {model?.local === false && (
+        <Strip icon={Cloud} warning>
+          Questions and passages are sent off this machine, to {model.name}.
+        </Strip>
+      )}
+    </>
+  );
+}

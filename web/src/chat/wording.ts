@@ -1,0 +1,22 @@
+import type { Usage } from "../api/types";
+
+export const usageText = ({ input_tokens, output_tokens }: Usage) =>
+  `${input_tokens.toLocaleString()} in · ${output_tokens.toLocaleString()} out`;
+
+export function duration(milliseconds: number): string {
+  if (milliseconds < 1000) return `${Math.max(0, Math.round(milliseconds))} ms`;
+  const seconds = milliseconds / 1000;
+  if (seconds < 10) return `${seconds.toFixed(1)} s`;
+  const whole = Math.floor(seconds);
+  return whole < 60 ? `${whole} s` : `${Math.floor(whole / 60)} min ${whole % 60} s`;
+}
+
+/** The time of day for today, else the date. */
+export function when(time: number): string {
+  const [date, now] = [new Date(time), new Date()];
+  if (date.toDateString() === now.toDateString()) {
+    return date.toLocaleTimeString([], { timeStyle: "short" });
+  }
+  const year = date.getFullYear() === now.getFullYear() ? undefined : "numeric";
+  return date.toLocaleDateString([], { day: "numeric", month: "short", year });
+}

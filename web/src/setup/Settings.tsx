@@ -1,0 +1,179 @@
+import { Cpu, Folder, Keyboard, Settings2, SlidersHorizontal, X } from "lucide-preact";
+import type { ComponentType } from "preact";
+import { useState } from "preact/hooks";
+import { api } from "../api/client";
+import type { Setting } from "../api/types";
+import { commands, keysOf } from "../shell/commands";
+import { saveSetting } from "../state/actions";
+import { appState } from "../state/app";
+import type { SettingsSection } from "../state/bridge";
+import { dock, dockChat, type Dock } from "../state/dock";
+import { closeDialog, openDialog } from "../state/panes";
+import { theme, type Theme } from "../state/theme";
+import { IconButton, type Icon } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { capitalised } from "../ui/format";
+import { useAction, useFetched } from "../ui/hooks";
+import { Failure } from "../ui/Notice";
+import { AiSwitch } from "./AiSwitch";
+import { Folders } from "./Folders";
+import { Models } from "./Models";
+import "./setup.css";
+
+type SegmentsProps<T extends string> = {
+  label: string;
+  value: T;
+  choices: Record<T, string>;
+  choose: (value: T) => void;
+};
+
+function Segments<T extends string>({ label, value, choices, choose }: SegmentsProps<T>) {
+  return (
+    <div class="setting" role="radiogroup" aria-label={label}>
+      <span class="grow item-name">{label}</span>
+      <div class="segments">
+        {(Object.keys(choices) as T[]).map((choice) => (
+          <label>
+            <input
+              type="radio"
+              name={label}
+              checked={choice === value}
+              onChange={() => choose(choice)}
+            />
+            {choices[choice]}
+          </label>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function General() {
+  return (
+    <>
+      <Segments<Theme>
+        label="Theme"
+        value={theme.value}
+        choices={{ system: "System", light: "Light", dark: "Dark" }}
+        choose={(chosen) => (theme.value = chosen)}
+      />
+      <Segments<Dock>
+        label="Place of the chat"
+        value={dock.value}
+        choices={{ right: "Right", bottom: "Bottom", main: "Main pane" }}
+        choose={dockChat}
+      />
+      <AiSwitch />
+      <p class="muted item-detail">ibid {appState.value.version}</p>
+    </>
+  );
+}
+
+const ModelSection = () => (appState.value.ai ? <Models /> : <AiSwitch />);
+
+function SettingRow({ setting: { name, value, fallback, help, choices } }: { setting: Setting }) {
+  const [text, setText] = useState(value ?? "");
+  const action = useAction();
+  const save = (event: Event) => {
+    const given = (event.currentTarget as HTMLInputElement).value.trim();
+    setText(given);
+    void action.run(() => saveSetting(name, given || null));
+  };
+  return (
+    <>
+      <label class="setting">
+        <span class="grow">
+          <span class="item-name">{capitalised(name.replaceAll("-", " "))}</span>
+          <span class="muted item-detail">{help}</span>
+        </span>
+        {choices?.length ? (
+          <select class="input" value={text || fallback} onChange={save}>
+            {choices.map((choice) => (
+              <option value={choice}>{choice}</option>
+            ))}
+          </select>
+        ) : (
+          <input
+            class="input"
+            value={text}
+            placeholder={fallback}
+            onInput={(event) => setText(event.currentTarget.value)}
+            onChange={save}
+          />
+        )}
+      </label>
+      <Failure error={action.error} />
+    </>
+  );
+}
+
+const SET_ELSEWHERE = ["ai", "chat-model"];
+
+function Advanced() {
+  const { data, error } = useFetched(() => api.get<{ settings: Setting[] }>("/settings"), []);
+  return (
+    <>
+      <Failure error={error} />
+      {data?.settings
+        .filter(({ name }) => !SET_ELSEWHERE.includes(name))
+        .map((setting) => (
+          <SettingRow key={setting.name} setting={setting} />
+        ))}
+    </>
+  );
+}
+
+function Shortcuts() {
+  return (
+    <dl class="shortcuts">
+      {Object.values(commands)
+        .filter(({ keys }) => keys)
+        .map((command) => (
+          <div class="row">
+            <dt class="grow">{command.label}</dt>
+            <dd>
+              <kbd>{keysOf(command)}</kbd>
+            </dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
+
+const SECTIONS: Record<SettingsSection, { icon: Icon; Body: ComponentType }> = {
+  general: { icon: Settings2, Body: General },
+  folders: { icon: Folder, Body: Folders },
+  models: { icon: Cpu, Body: ModelSection },
+  advanced: { icon: SlidersHorizontal, Body: Advanced },
+  shortcuts: { icon: Keyboard, Body: Shortcuts },
+};
+
+export function Settings({ section }: { section: SettingsSection }) {
+  const { Body } = SECTIONS[section];
+  return (
+    <Dialog bare title="Settings" class="settings" onClose={closeDialog}>
+      <nav aria-label="Sections">
+        {Object.entries(SECTIONS).map(([name, { icon: Glyph }]) => (
+          <button
+            class="option row"
+            aria-current={name === section}
+            autofocus={name === section}
+            onClick={() => openDialog({ kind: "settings", section: name as SettingsSection })}
+          >
+            <Glyph size={15} class="muted" aria-hidden />
+            {capitalised(name)}
+          </button>
+        ))}
+      </nav>
+      <div class="settings-page">
+        <div class="dialog-head">
+          <h2>{capitalised(section)}</h2>
+          <IconButton icon={X} label="Close" onClick={closeDialog} />
+        </div>
+        <div class="stack" key={section} tabIndex={section === "shortcuts" ? 0 : undefined}>
+          <Body />
+        </div>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,209 @@
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { NoteRef } from "../api/types";
+import { CHECKS } from "../notes/checkStates";
+import { currentVaultId, vaultById } from "../state/app";
+import { sidebarWantsFocus } from "../state/panes";
+import { activeTab, showNote } from "../state/tabs";
+import { rows, setOpen, trees, type Row } from "../state/trees";
+import { count, fileName, noteName } from "../ui/format";
+import { Menu } from "../ui/Menu";
+import type { Anchor } from "../ui/Popover";
+import { contextAnchor, dragNote } from "./noteMenu";
+import { treeMenu } from "./treeMenu";
+import { useVirtualRows } from "./useVirtualRows";
+
+const ROW_HEIGHT = 26;
+const TYPING_PAUSE_MS = 700;
+const CURSOR_ID = "tree-cursor";
+
+const same = (a: NoteRef, b?: NoteRef) => a.path === b?.path && a.vault === b.vault;
+
+function nameOf({ kind, vault, path }: Row) {
+  if (kind === "vault") return vaultById(vault)?.name ?? "";
+  return kind === "note" ? noteName(path) : fileName(path);
+}
+
+function marksOf(row: Row) {
+  const tree = trees.value[row.vault];
+  if (row.kind === "note") {
+    const state = tree?.checks[row.path];
+    if (!state) return null;
+    const label = `Citations: ${CHECKS[state].label.toLowerCase()}`;
+    return (
+      <span
+        class={`dot ${CHECKS[state].tone} ${state}`}
+        role="img"
+        aria-label={label}
+        data-tip={label}
+      />
+    );
+  }
+  if (!vaultById(row.vault)?.present) return <span class="badge tone-warning">Missing</span>;
+  const waiting = tree?.toReview.get(row.path);
+  if (!waiting) return null;
+  const label = `${count(waiting, "answer")} to review`;
+  return (
+    <span class="badge tone-warning" role="img" aria-label={label} data-tip={label}>
+      {waiting}
+    </span>
+  );
+}
+
+// It reads signals, so Preact skips it while its properties stay the same, as when scrolling.
+function TreeRow({
+  row,
+  index,
+  cursor,
+  active,
+}: {
+  row: Row;
+  index: number;
+  cursor: boolean;
+  active: boolean;
+}) {
+  return (
+    <div
+      id={cursor ? CURSOR_ID : undefined}
+      class={`tree-row ${row.kind}`}
+      role="treeitem"
+      aria-level={row.depth + 1}
+      aria-posinset={row.position}
+      aria-setsize={row.siblings}
+      aria-expanded={row.open}
+      aria-selected={active}
+      data-index={index}
+      draggable={row.kind === "note"}
+      style={`top:${index * ROW_HEIGHT}px;--depth:${Math.max(0, row.depth - 1)}`}
+    >
+      <span class="truncate grow">{nameOf(row)}</span>
+      {marksOf(row)}
+    </div>
+  );
+}
+
+function choose(row: Row, newTab: boolean) {
+  if (row.kind === "note") return showNote(row, { newTab });
+  currentVaultId.value = row.vault;
+  setOpen(row.vault, [row.path], !row.open);
+}
+
+export function FileTree() {
+  const all = rows.value;
+  const active = activeTab.value?.note;
+  const scroller = useRef<HTMLDivElement>(null);
+  const typed = useRef({ text: "", at: 0 });
+  const [cursor, setCursor] = useState<NoteRef | undefined>(active);
+  const [menu, setMenu] = useState<{ row: Row; anchor: Anchor } | null>(null);
+  const found = useMemo(() => all.findIndex((row) => same(row, cursor)), [all, cursor]);
+  const at = Math.max(0, found);
+  const shown = useVirtualRows(scroller, all.length, ROW_HEIGHT, at);
+
+  useLayoutEffect(() => active && setCursor(active), [active]);
+  useLayoutEffect(() => {
+    if (found >= 0) document.getElementById(CURSOR_ID)?.scrollIntoView({ block: "nearest" });
+  }, [cursor, found >= 0, shown.length > 0]);
+  useLayoutEffect(() => {
+    if (sidebarWantsFocus.value) scroller.current?.focus();
+    sidebarWantsFocus.value = false;
+  }, [sidebarWantsFocus.value]);
+
+  function findTyped(letter: string) {
+    const now = performance.now();
+    const before = now - typed.current.at < TYPING_PAUSE_MS ? typed.current.text : "";
+    const text = before + letter.toLowerCase();
+    typed.current = { text, at: now };
+    const matches = (row: Row) => nameOf(row).toLowerCase().startsWith(text);
+    return all.slice(before ? at : at + 1).find(matches) ?? all.find(matches);
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    const row = all[at];
+    if (!row || event.altKey) return;
+    const page = Math.floor((scroller.current?.clientHeight ?? 0) / ROW_HEIGHT) - 1;
+    const move = (to: number) => setCursor(all[Math.max(0, Math.min(all.length - 1, to))]);
+    const parent = () => all.findLastIndex((one, index) => index < at && one.depth < row.depth);
+    const command = event.ctrlKey || event.metaKey;
+    const action = {
+      ArrowDown: () => move(at + 1),
+      ArrowUp: () => move(at - 1),
+      PageDown: () => move(at + page),
+      PageUp: () => move(at - page),
+      Home: () => move(0),
+      End: () => move(all.length),
+      ArrowRight: () => (row.open ? move(at + 1) : row.kind !== "note" && choose(row, false)),
+      ArrowLeft: () => (row.open ? choose(row, false) : row.depth > 0 && move(parent())),
+      Enter: () => choose(row, command),
+    }[event.key];
+    if (action) action();
+    else if (event.key.length === 1 && !command) setCursor(findTyped(event.key) ?? row);
+    else return;
+    event.preventDefault();
+  }
+
+  const rowOf = (event: Event) =>
+    all[Number((event.target as Element).closest<HTMLElement>("[data-index]")?.dataset.index)];
+
+  function onClick(event: MouseEvent) {
+    const row = rowOf(event);
+    if (!row || event.button === 2) return;
+    setCursor(row);
+    choose(row, event.ctrlKey || event.metaKey || event.button === 1);
+  }
+
+  function onContextMenu(event: MouseEvent) {
+    const row =
+      event.target === scroller.current && event.button !== 2
+        ? all[at]
+        : (rowOf(event) ?? all.findLast((one) => one.kind === "vault"));
+    if (!row) return;
+    if (rowOf(event)) setCursor(row);
+    const element = document.getElementById(CURSOR_ID) ?? (event.target as Element);
+    setMenu({ row, anchor: contextAnchor(event, element) });
+  }
+
+  return (
+    <>
+      <div
+        ref={scroller}
+        class={`tree ${menu ? "with-menu" : ""}`}
+        role="tree"
+        aria-label="Files"
+        aria-activedescendant={shown.length ? CURSOR_ID : undefined}
+        tabIndex={0}
+        onKeyDown={onKeyDown}
+        onClick={onClick}
+        onAuxClick={onClick}
+        onContextMenu={onContextMenu}
+        onDragStart={(event) => {
+          const row = rowOf(event);
+          if (row) dragNote(event, row);
+        }}
+      >
+        <div style={{ height: `${all.length * ROW_HEIGHT}px` }}>
+          {shown.map((index) => {
+            const row = all[index];
+            return (
+              row && (
+                <TreeRow
+                  key={index}
+                  row={row}
+                  index={index}
+                  cursor={index === at}
+                  active={same(row, active)}
+                />
+              )
+            );
+          })}
+        </div>
+      </div>
+      {menu && (
+        <Menu
+          anchor={menu.anchor}
+          label={nameOf(menu.row)}
+          items={treeMenu(menu.row)}
+          onClose={() => setMenu(null)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,102 @@
+import {
+  ChevronsDownUp,
+  Ellipsis,
+  Files,
+  FolderPlus,
+  Keyboard,
+  ListFilter,
+  PanelLeft,
+  Search,
+  Settings,
+  SquarePen,
+  SquareTerminal,
+} from "lucide-preact";
+import { SearchView } from "../palette/SearchView";
+import { VaultProgress } from "../setup/VaultProgress";
+import { vaults } from "../state/app";
+import { focusSidebar, setSidebar, sidebarView, sidebarWidth } from "../state/panes";
+import { narrow } from "../state/theme";
+import { reviewCount, reviewOnly } from "../state/trees";
+import { IconButton, type Icon } from "../ui/Button";
+import { count } from "../ui/format";
+import { MenuButton } from "../ui/Menu";
+import { buttonFor, commands, keysOf, type Command } from "./commands";
+import { FileTree } from "./FileTree";
+import { Splitter } from "./Splitter";
+
+const item = (command: Command, icon: Icon) => ({ ...command, icon, hint: keysOf(command) });
+
+function ReviewFilter() {
+  const waiting = reviewCount.value;
+  if (!waiting && !reviewOnly.value) return null;
+  return (
+    <button
+      class="review-filter"
+      aria-pressed={reviewOnly.value}
+      onClick={() => (reviewOnly.value = !reviewOnly.value)}
+    >
+      <ListFilter size={14} aria-hidden />
+      <span class="grow truncate">
+        {waiting ? `${count(waiting, "answer")} to review` : "Nothing to review"}
+      </span>
+      <span class="muted">{reviewOnly.value ? "Show all" : "Filter"}</span>
+    </button>
+  );
+}
+
+function VaultCards() {
+  return (
+    <div class="vault-cards">
+      {vaults.value.map((vault) => (
+        <VaultProgress key={vault.id} vault={vault} named={vaults.value.length > 1} />
+      ))}
+    </div>
+  );
+}
+
+export function Sidebar() {
+  const files = sidebarView.value === "files";
+  const menu = [
+    item(commands.addFolder, FolderPlus),
+    item(commands.foldAll, ChevronsDownUp),
+    item(commands.review, ListFilter),
+    "separator" as const,
+    item(commands.palette, SquareTerminal),
+    item(commands.shortcuts, Keyboard),
+    item(commands.settings, Settings),
+  ];
+  return (
+    <nav
+      class="sidebar"
+      aria-label="Notes"
+      onKeyDown={(event) => event.key === "Escape" && narrow.value && setSidebar(false)}
+    >
+      <div class="sidebar-bar">
+        <IconButton icon={PanelLeft} {...buttonFor(commands.sidebar)} label="Hide the sidebar" />
+        <IconButton
+          icon={Files}
+          label="Files"
+          shortcut={keysOf(commands.files)}
+          aria-pressed={files}
+          onClick={() => focusSidebar("files")}
+        />
+        <IconButton icon={Search} {...buttonFor(commands.search)} aria-pressed={!files} />
+        <span class="grow" />
+        <IconButton icon={SquarePen} {...buttonFor(commands.newNote)} />
+        <MenuButton icon={Ellipsis} label="Folders and settings" items={menu} />
+      </div>
+      {files && <ReviewFilter />}
+      {files ? <FileTree /> : <SearchView />}
+      <VaultCards />
+      {!narrow.value && (
+        <Splitter
+          label="Width of the sidebar"
+          edge="right"
+          size={sidebarWidth}
+          least={190}
+          most={560}
+        />
+      )}
+    </nav>
+  );
+}

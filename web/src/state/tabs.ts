@@ -1,0 +1,134 @@
+// The row of tabs. A note is in at most one of them.
+import { batch, computed, signal } from "@preact/signals";
+import type { NoteRef } from "../api/types";
+import { currentVaultId, vaultById } from "./app";
+import type { OpenOptions } from "./bridge";
+import { chatInFront } from "./dock";
+import { documentOf, keyOf } from "./documents";
+import { remembered } from "./layout";
+import { drawerOpen } from "./panes";
+
+const HISTORY_LENGTH = 30;
+
+export type Tab = {
+  id: string;
+  note: NoteRef;
+  editing: boolean;
+  back: NoteRef[];
+  forward: NoteRef[];
+};
+
+const allTabs = remembered<Tab[]>("tabs", []);
+const activeId = remembered<string | null>("activeTab", null);
+const closed: NoteRef[] = [];
+
+export const tabs = computed(() => allTabs.value.filter((tab) => vaultById(tab.note.vault)));
+export const activeTab = computed(
+  () => tabs.value.find((tab) => tab.id === activeId.value) ?? tabs.value[0],
+);
+export const activeDocument = computed(() => activeTab.value && documentOf(activeTab.value.note));
+
+/** The place in the active note that was asked for. */
+const wanted = signal<Pick<OpenOptions, "span" | "heading"> | null>(null);
+/** That place, unless it is a span of another version of the note, whose bytes mean nothing. */
+export const target = computed(() => {
+  const span = wanted.value?.span;
+  return span && span.hash !== activeDocument.value?.note.value?.hash ? null : wanted.value;
+});
+/** Set while the active note should take the focus as soon as it is drawn. */
+export const noteWantsFocus = signal(false);
+
+const tabWith = (note: NoteRef) => tabs.value.find((tab) => keyOf(tab.note) === keyOf(note));
+
+function update(tab: Tab, change: Partial<Tab>) {
+  allTabs.value = tabs.value.map((one) => (one.id === tab.id ? { ...one, ...change } : one));
+}
+
+export function activate(tab: Tab) {
+  batch(() => {
+    activeId.value = tab.id;
+    currentVaultId.value = tab.note.vault;
+    wanted.value = null;
+    chatInFront.value = drawerOpen.value = false;
+  });
+}
+
+export type ShowOptions = OpenOptions & { editing?: boolean; focus?: boolean };
+
+export function showNote({ vault, path }: NoteRef, options: ShowOptions = {}) {
+  const { span, heading, newTab, editing, focus } = options;
+  const note = { vault, path };
+  const current = activeTab.value;
+  batch(() => {
+    let tab = tabWith(note);
+    // A tab with unsaved text keeps its note, so that a failure to save is never out of sight.
+    if (!tab && current && !newTab && documentOf(current.note).draft.value === null) {
+      const back = [...current.back, current.note].slice(-HISTORY_LENGTH);
+      tab = { ...current, note, back, forward: [], editing: current.editing && !span };
+      update(current, tab);
+    } else if (!tab) {
+      tab = { id: crypto.randomUUID(), note, editing: false, back: [], forward: [] };
+      allTabs.value = tabs.value.toSpliced(current ? tabs.value.indexOf(current) + 1 : 0, 0, tab);
+    }
+    if (editing) update(tab, { editing });
+    activate(tab);
+    if (span || heading) wanted.value = { span, heading };
+    noteWantsFocus.value = focus ?? false;
+  });
+}
+
+/** Saves the tab's note. If that fails, brings the tab forward, where the reason is shown. */
+async function mayLeave(tab: Tab) {
+  const open = documentOf(tab.note);
+  if (open.draft.value === null || (await open.save())) return true;
+  activate(tab);
+  return false;
+}
+
+export async function closeTab(tab: Tab) {
+  if (!(await mayLeave(tab))) return;
+  const at = tabs.value.findIndex((one) => one.id === tab.id);
+  if (at < 0) return;
+  const wasActive = activeTab.value?.id === tab.id;
+  closed.push(tab.note);
+  batch(() => {
+    allTabs.value = tabs.value.toSpliced(at, 1);
+    const neighbour = tabs.value[at] ?? tabs.value[at - 1];
+    if (wasActive && neighbour) showNote(neighbour.note, { focus: true });
+  });
+}
+
+export function reopenTab() {
+  const note = closed.pop();
+  if (note) showNote(note, { newTab: true, focus: true });
+}
+
+export function moveTab(id: string, to: number) {
+  const moved = tabs.value.find((tab) => tab.id === id);
+  if (moved) allTabs.value = tabs.value.filter((tab) => tab !== moved).toSpliced(to, 0, moved);
+}
+
+export function cycleTabs(step: 1 | -1) {
+  const at = tabs.value.findIndex((tab) => tab === activeTab.value);
+  const next = tabs.value.at((at + step) % tabs.value.length);
+  if (next) showNote(next.note, { focus: true });
+}
+
+export async function travel(way: "back" | "forward") {
+  const tab = activeTab.value;
+  const note = tab?.[way].at(-1);
+  if (!tab || !note || !(await mayLeave(tab))) return;
+  const other = way === "back" ? "forward" : "back";
+  batch(() => {
+    const left = tabWith(note) ? {} : { note, [other]: [...tab[other], tab.note] };
+    update(tab, { ...left, [way]: tab[way].slice(0, -1) });
+    showNote(note, { focus: true });
+  });
+}
+
+export async function toggleEditing() {
+  const tab = activeTab.value;
+  if (!tab || !(await mayLeave(tab))) return;
+  update(tab, { editing: !tab.editing });
+  noteWantsFocus.value = true;
+}

@@ -1,0 +1,58 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+
+/** Text to send, reasoning to send, a promise to wait for, or a status to fail with. */
+export type Piece = string | { reasoning: string } | Promise<unknown> | { status: number };
+type Request = { messages: { role: string; content: string }[] };
+
+/** An OpenAI-compatible server that says what a test tells it to, and records what it was sent. */
+export class ScriptedModel {
+  readonly requests: Request[] = [];
+  private readonly replies: Piece[][] = [];
+  private readonly server = createServer((request, response) => this.answer(request, response));
+
+  /** Queues one reply. */
+  reply(...pieces: Piece[]) {
+    this.replies.push(pieces);
+  }
+
+  prompt(request = -1) {
+    const messages = this.requests.at(request)?.messages ?? [];
+    return messages.map((message) => message.content).join("\n");
+  }
+
+  /** Gives the name by which ibid chooses this model. */
+  async start() {
+    await once(this.server.listen(0, "127.0.0.1"), "listening");
+    return `http://127.0.0.1:${(this.server.address() as AddressInfo).port}/v1#scripted`;
+  }
+
+  stop() {
+    this.server.close().closeAllConnections();
+  }
+
+  private async answer(request: IncomingMessage, response: ServerResponse) {
+    if (request.method === "GET") {
+      response.end(JSON.stringify({ data: [{ id: "scripted" }] }));
+      return;
+    }
+    this.requests.push((await json(request)) as Request);
+    response.setHeader("Content-Type", "text/event-stream");
+    const send = (event: object) => response.write(`data: ${JSON.stringify(event)}\n\n`);
+    for (const piece of this.replies.shift() ?? ["No reply was scripted."]) {
+      if (typeof piece === "string") send({ choices: [{ delta: { content: piece } }] });
+      else if (piece instanceof Promise) await piece;
+      else if ("reasoning" in piece) {
+        send({ choices: [{ delta: { reasoning_content: piece.reasoning } }] });
+      } else {
+        response.writeHead(piece.status).end('{"error": {"message": "scripted failure"}}');
+        return;
+      }
+    }
+    const usage = { prompt_tokens: 120, completion_tokens: 30 };
+    send({ choices: [{ delta: {}, finish_reason: "stop" }], usage });
+    response.end("data: [DONE]\n\n");
+  }
+}
