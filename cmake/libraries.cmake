@@ -8,6 +8,7 @@ function(ibid_library name)
   pkg_check_modules(${name} REQUIRED QUIET IMPORTED_TARGET GLOBAL ${ARGN})
 endfunction()
 
+ibid_library(archive libarchive)
 ibid_library(curl libcurl)
 ibid_library(edit libedit)
 ibid_library(hwy libhwy)

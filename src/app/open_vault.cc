@@ -1,26 +1,12 @@
 #include "app/open_vault.h"
 
-#include <algorithm>
-
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "jobs/turns.h"
-#include "llm/runtime.h"
 #include "vault/exclusions.h"
 #include "vault/paths.h"
 
 namespace ibid {
-namespace {
-
-// A vault is searched in many languages once more than one note in this many is not in English.
-constexpr std::size_t kOneNoteIn = 5;
-
-bool is_mostly_ascii(std::string_view text) {
-  return std::ranges::count_if(text, is_ascii) * 2 >= std::ssize(text);
-}
-
-}  // namespace
 
 OpenVault::OpenVault(App& app, const Path& root)
     : app_(app),
@@ -53,156 +39,6 @@ std::shared_ptr<const Note> OpenVault::note_from(std::string_view path, std::str
     fail(Fault::usage, "cannot use {}: {}", path, *reason);
   }
   return note;
-}
-
-bool OpenVault::wants_vectors() const {
-  return ai_is_on(settings()) && settings().text(setting::kVectors) == "build";
-}
-
-void OpenVault::freshen(const Monitor& monitor) {
-  if (upkeep_) {
-    upkeep_->settle(monitor.stop);
-  } else {
-    index_.refresh(monitor);
-  }
-}
-
-Language OpenVault::language() {
-  const std::string chosen = settings().text(setting::kLanguage);
-  if (chosen != "auto") return chosen == "many" ? Language::many : Language::english;
-  const Snapshot::Totals totals = index_.snapshot()->totals();
-  const std::size_t known = totals.english_notes + totals.other_language_notes;
-  return totals.other_language_notes * kOneNoteIn > known ? Language::many : Language::english;
-}
-
-SearchModel OpenVault::search_model() {
-  const std::string chosen = settings().text(setting::kSearchModel);
-  return chosen.empty() ? default_search_model(language()) : ibid::search_model(chosen);
-}
-
-std::shared_ptr<SemanticSearch> OpenVault::semantic() {
-  SearchModel model = search_model();
-  const std::scoped_lock lock(mutex_);
-  if (!semantic_ || semantic_->model().id != model.id) {
-    semantic_ = std::make_shared<SemanticSearch>(app_.home(), std::move(model), index_.folder());
-  }
-  return semantic_;
-}
-
-Coverage OpenVault::coverage() { return semantic()->coverage(index_.snapshot()); }
-
-std::size_t OpenVault::build_vectors(const Monitor& monitor,
-                                     const std::function<void()>& before_batch) {
-  if (!ai_is_on(settings())) return 0;
-  const auto search = semantic();
-  const auto snapshot = index_.snapshot();
-  if (search->coverage(snapshot).missing() == 0) return 0;
-  search->install(monitor);
-  return search->build(snapshot, monitor, before_batch);
-}
-
-Coverage OpenVault::catch_up(SemanticSearch& semantic,
-                             const std::shared_ptr<const Snapshot>& snapshot,
-                             const Monitor& monitor) {
-  if (!upkeep_) {
-    semantic.install(monitor);
-  } else if (!is_installed(semantic.model(), app_.home())) {
-    fail(Fault::unavailable, "it has not been fetched yet");
-  }
-  const Coverage coverage = semantic.coverage(snapshot);
-  if (coverage.missing() == 0 || !wants_vectors()) return coverage;
-  if (coverage.missing() <= kEmbeddedOnTheSpot) {
-    semantic.build(snapshot, {.stop = monitor.stop});
-    return semantic.coverage(snapshot);
-  }
-  if (upkeep_) return coverage;
-  const std::scoped_lock lock(mutex_);
-  if (std::exchange(backlog_requested_for_, snapshot->revision()) != snapshot->revision()) {
-    request_backlog(app_.home(), root());
-  }
-  return coverage;
-}
-
-OpenVault::Found OpenVault::find_once(const Query& query, const SearchOptions& options,
-                                      const Monitor& monitor) {
-  const auto snapshot = index_.snapshot();
-  const Language language = this->language();
-  Found found;
-  SemanticSearch::Reading reading;
-  if (auto notice = upkeep_ ? upkeep_->behind() : std::nullopt) {
-    found.result.notices.push_back(*std::move(notice));
-  }
-  if (!options.keyword_only && snapshot->totals().notes > 0 && !query.terms.empty() &&
-      ai_is_on(settings())) {
-    try {
-      found.keep_alive = semantic();
-      const Coverage coverage = catch_up(*found.keep_alive, snapshot, monitor);
-      // An English model makes noise of other scripts.
-      if (language == Language::many || is_mostly_ascii(query.text)) {
-        reading = found.keep_alive->read(snapshot, query.text);
-      }
-      found.result.coverage = coverage;
-      if (coverage.missing() > 0) {
-        found.result.notices.push_back(formatted(
-            "Search by meaning covers {}% of the passages so far; keyword search covers all.",
-            coverage.embedded * 100 / coverage.passages));
-      }
-    } catch (const Error& error) {
-      if (error.fault() == Fault::cancelled) throw;
-      found.result.notices.push_back(keyword_only_notice(error));
-    }
-  }
-  found.likeness = std::move(reading.likeness);
-  found.result.ranking = rank(*snapshot, query, language, reading.cosines, options.limit);
-  if (found.result.ranking.phrase_dropped) {
-    found.result.notices.emplace_back("No note has the quoted phrase; these have its words.");
-  }
-  return found;
-}
-
-OpenVault::Found OpenVault::find(const Query& query, const SearchOptions& options,
-                                 const Monitor& monitor) {
-  try {
-    return find_once(query, options, monitor);
-  } catch (const Error& error) {
-    if (error.fault() != Fault::damaged) throw;
-    index_.discard(monitor.stop);
-    index_.refresh(monitor);
-    return find_once(query, options, monitor);
-  }
-}
-
-SearchResult OpenVault::search(std::string_view text, const SearchOptions& options,
-                               const Monitor& monitor) {
-  const Query query = parse_search(text);
-  const Foreground foreground(app_.home());
-  freshen(monitor);
-  return find(query, options, monitor).result;
-}
-
-Span OpenVault::best_span(const Hit& hit) const {
-  return {root(), hit.note, hit.passages.front().index, hit.best_passage().range};
-}
-
-std::string keyword_only_notice(const Error& cause) {
-  return formatted("Search is by keyword only, without the search model: {}", cause.what());
-}
-
-void work_off_backlog(const Home& home, const Path& root, const std::stop_token& stop,
-                      const std::function<void()>& wait_for_turn) {
-  App app(home);
-  if (!app.registered(root)) return;
-  OpenVault vault(app, root);
-  // Only a command that the user sees may download.
-  if (!vault.wants_vectors() || !is_installed(vault.search_model(), home)) return;
-  try {
-    vault.build_vectors({.stop = stop}, [&] {
-      wait_for_turn();
-      if (!vault.wants_vectors()) fail(Fault::cancelled, "paused");
-    });
-  } catch (const Error& error) {
-    if (error.fault() != Fault::cancelled) throw;
-  }
 }
 
 }  // namespace ibid

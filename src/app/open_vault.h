@@ -14,6 +14,7 @@ namespace ibid {
 struct SearchOptions {
   std::size_t limit = 10;
   bool keyword_only = false;  // Loads and starts no model.
+  bool rerank = true;         // If the settings allow it.
 };
 
 struct SearchResult {
@@ -33,6 +34,7 @@ class OpenVault {
 
   const std::string& id() const { return record_.id; }
   const Path& root() const { return record_.root; }
+  App& app() { return app_; }
   Index& index() { return index_; }
   Settings settings() const { return Settings(app_.store(), record_.id); }
 
@@ -59,6 +61,7 @@ class OpenVault {
   struct Found {
     SearchResult result;
     Likeness likeness;
+    Relevance relevance;
     std::shared_ptr<SemanticSearch> keep_alive;
   };
   void freshen(const Monitor& monitor);

@@ -17,6 +17,7 @@ struct Reach {
   std::string folder;              // If not empty, only notes below it are searched.
   std::vector<Pinned> pinned;      // Always in the evidence.
   OffLimits off_limits;            // Left out of what is found.
+  bool deeper = false;
 };
 
 // One turn, from fresh notes to the answer, with background work paused meanwhile. The model is

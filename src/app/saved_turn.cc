@@ -50,7 +50,25 @@ SourceRecord record_of(const Source& source, const HeldVaults& vaults) {
           .date = date ? formatted("{}", *date) : "",
           .quote = std::string(span.source()),
           .plain = span.readable(),
-          .fragment = !stands_alone(span.note->document, span.range)};
+          .fragment = !stands_alone(span.note->document, span.range),
+          .page = span.page().value_or(0),
+          .conversation = span.note->conversation,
+          .turn = span.note->turn};
+}
+
+std::vector<SourceRecord> records_of(std::span<const Source> sources, const HeldVaults& vaults) {
+  std::vector<SourceRecord> records;
+  for (const Source& source : sources) records.push_back(record_of(source, vaults));
+  return records;
+}
+
+// Details name a vault by its folder, which may move later.
+void add_vault_ids(Json& json, const HeldVaults& vaults) {
+  if (!json.is_structured()) return;
+  for (Json& member : json) add_vault_ids(member, vaults);
+  if (json.contains("vault")) {
+    if (std::string id = vaults.id_at(json["vault"]); !id.empty()) json["vault_id"] = std::move(id);
+  }
 }
 
 void add_to(TurnLog& log, const Event& event, const HeldVaults& vaults) {
@@ -71,6 +89,11 @@ void add_to(TurnLog& log, const Event& event, const HeldVaults& vaults) {
     case Event::Kind::usage:
       if (event.usage.input_tokens == 0 && event.usage.output_tokens == 0) return;
       return add("usage", to_json(TokenCount{event.usage.input_tokens, event.usage.output_tokens}));
+    case Event::Kind::details: {
+      Json details = *event.details;
+      add_vault_ids(details, vaults);
+      return add("details", details);
+    }
     case Event::Kind::sources:
       Json list = Json::array();
       for (const Source& source : event.sources) list.push_back(to_json(record_of(source, vaults)));
@@ -78,7 +101,8 @@ void add_to(TurnLog& log, const Event& event, const HeldVaults& vaults) {
   }
 }
 
-Answer answer_logged(App& app, TurnLog& log, const TurnFiles& files, const TurnSetting& setting) {
+Answer answer_logged(App& app, TurnLog& log, const TurnFiles& files, const TurnSetting& setting,
+                     std::vector<SourceRecord>& sources) {
   const TurnRecord& turn = log.head();
   HeldVaults vaults(setting.find_vault);
   const VaultFinder find_vault = [&](std::string_view id) { return vaults.find(id); };
@@ -90,16 +114,19 @@ Answer answer_logged(App& app, TurnLog& log, const TurnFiles& files, const TurnS
   const Reach reach = reach_of(turn, files, find_vault, off_limits, on_event);
   const History history =
       saved_history(app, turn, find_vault, off_limits, on_event, setting.monitor);
-  return ask(app.home(), history, turn.question, reach, setting.model, setting.model_options,
-             on_event, setting.monitor);
+  Answer answer = ask(app.home(), history, turn.question, reach, setting.model,
+                      setting.model_options, on_event, setting.monitor);
+  sources = records_of(answer.sources, vaults);
+  return answer;
 }
 
 }  // namespace
 
 Answer run_saved_turn(App& app, TurnLog& log, const TurnFiles& files, const TurnSetting& setting) {
   Answer answer;
+  std::vector<SourceRecord> sources;
   try {
-    answer = answer_logged(app, log, files, setting);
+    answer = answer_logged(app, log, files, setting, sources);
   } catch (const std::exception& error) {
     TurnRecord turn = log.folded();
     const bool stopped = setting.monitor.stop.stop_requested();
@@ -112,9 +139,7 @@ Answer run_saved_turn(App& app, TurnLog& log, const TurnFiles& files, const Turn
   turn.state = TurnRecord::State::done;
   turn.status = name_of(answer.status);
   turn.cautions = answer.cautions;
-  for (std::size_t i = 0; i < turn.sources.size(); ++i) {
-    turn.sources[i].cited = answer.sources.at(i).cited;
-  }
+  turn.sources = std::move(sources);
   const std::size_t told = turn.notices.size();
   turn = log.end(std::move(turn));
   if (setting.on_event && turn.notices.size() > told) {

@@ -99,7 +99,7 @@ Reach reach_of(const TurnRecord& turn, const TurnFiles& files, const VaultFinder
                const OffLimits& off_limits, const EventSink& on_event) {
   const Pinning pinning(find_vault, off_limits, on_event);
   const Scope& scope = turn.scope;
-  Reach reach{.folder = scope.folder, .off_limits = off_limits};
+  Reach reach{.folder = scope.folder, .off_limits = off_limits, .deeper = turn.deeper};
   std::vector<NoteRef> read_whole;
   if (turn.open) {
     const bool whole =

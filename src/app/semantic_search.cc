@@ -40,6 +40,11 @@ std::size_t SemanticSearch::build(const std::shared_ptr<const Snapshot>& snapsho
   return embed_backlog(snapshot, store_, embedder(), monitor, before_batch);
 }
 
+std::vector<Embedding> SemanticSearch::embed(std::span<const std::string> texts) {
+  const std::scoped_lock lock(mutex_);
+  return embedder().embed_passages(texts, {});
+}
+
 SemanticSearch::Reading SemanticSearch::read(const std::shared_ptr<const Snapshot>& snapshot,
                                              std::string_view query) {
   const std::scoped_lock lock(mutex_);

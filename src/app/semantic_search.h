@@ -31,6 +31,7 @@ class SemanticSearch {
     Likeness likeness;           // Valid as long as this object.
   };
   Reading read(const std::shared_ptr<const Snapshot>& snapshot, std::string_view query);
+  std::vector<Embedding> embed(std::span<const std::string> texts);
 
  private:
   Embedder& embedder();

@@ -16,6 +16,7 @@ constexpr Millis kLookAgainAfter{150};
 
 void apply_to(TurnRecord& turn, TurnFiles& files, Ask ask) {
   if (ask.question) turn.question = trim(*ask.question);
+  turn.deeper = ask.deeper;
   if (ask.scope) turn.scope = std::move(*ask.scope);
   if (ask.attachments) files.attachments = std::move(*ask.attachments);
   if (ask.open) {

@@ -29,6 +29,7 @@ struct Ask {
   std::optional<Open> open;
   std::optional<std::vector<TurnFiles::File>> attachments;
   std::string replace;
+  bool deeper = false;
 };
 
 // The turns that a server runs, each on a thread of its own, whether or not anybody listens. Safe

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "grounding/cited_text.h"
+#include "chat/written_answer.h"
 #include "retrieval/follow_up.h"
 
 namespace ibid {
@@ -16,70 +16,10 @@ constexpr std::size_t kMarkerBytes = 8;
 // The words of a question have faded from the search after this many more.
 constexpr std::size_t kQuestionsCarried = 6;
 constexpr std::string_view kNoNotes = "This vault has no notes to answer from.";
-constexpr std::string_view kNoMatch = "Nothing in your notes is close to this question.";
 
 Answer said_at_once(Answer answer, const TurnContext& context) {
   context.on_event({.kind = Event::Kind::sources, .sources = answer.sources});
   context.on_event({Event::Kind::text, answer.text});
-  return answer;
-}
-
-void judge(const CitedText& text, Answer& answer) {
-  for (const int number : text.invented()) {
-    answer.cautions.push_back(formatted(
-        "The model cited a source {} that it was never given; that is shown as [?].", number));
-  }
-  for (const std::string& sentence : text.doubtful()) {
-    answer.cautions.push_back(formatted("The cited note may not say this: \"{}\"", sentence));
-  }
-  if (answer.sources.empty()) {
-    answer.status = AnswerStatus::no_match;
-  } else if (!answer.cautions.empty()) {
-    answer.status = AnswerStatus::check_citations;
-  } else if (text.cited().empty()) {
-    answer.status = AnswerStatus::unverified;
-    answer.cautions.emplace_back("This answer cites nothing; check it against the notes.");
-  } else {
-    answer.status = AnswerStatus::grounded;
-  }
-}
-
-Answer written_answer(ChatModel& model, const ChatRequest& request, Answer answer,
-                      std::span<const std::string> sources, const TurnContext& context) {
-  std::optional<CitedText> text;
-  const auto start = [&] {
-    text.emplace(sources,
-                 [&](std::string_view more) { context.on_event({Event::Kind::text, more}); });
-  };
-  start();
-  const auto on_delta = [&](const Delta& delta) {
-    switch (delta.kind) {
-      case Delta::Kind::status:
-        return context.on_event({Event::Kind::status, delta.text});
-      case Delta::Kind::reasoning:
-        return context.on_event({Event::Kind::reasoning, delta.text});
-      case Delta::Kind::text:
-        return text->feed(delta.text);
-      case Delta::Kind::rethink:
-        start();
-        return context.on_event({Event::Kind::rethink, {}});
-    }
-  };
-  const Reply reply = model.stream(request, on_delta, context.stop);
-  text->finish();
-  context.on_event({.kind = Event::Kind::usage, .usage = reply.usage});
-  if (text->text().empty()) {
-    fail(Fault::unavailable, "{} gave no answer{}", model.name(),
-         reply.cut_short ? ": it used up its room on reasoning" : "");
-  }
-  answer.text = text->text();
-  for (Source& source : answer.sources) source.cited = text->cited().contains(source.number);
-  judge(*text, answer);
-  if (reply.cut_short)
-    answer.cautions.emplace_back("The answer was cut short at its length limit.");
-  if (sources.empty()) {
-    answer.cautions.push_back(formatted("{} This answer is the model's own.", kNoMatch));
-  }
   return answer;
 }
 
@@ -141,7 +81,7 @@ Answer answer_by(ChatModel& model, std::string_view question, const Query& query
       recall(history, model, budget, excerpts.size(), context.on_event, context.stop);
   context.on_event({Event::Kind::status, formatted("Waiting for {}", model.name())});
   return written_answer(model, build_request(question, excerpts, told, budget), std::move(answer),
-                        sources, context);
+                        context);
 }
 
 }  // namespace

@@ -11,6 +11,8 @@
 
 namespace ibid {
 
+inline constexpr std::string_view kNoMatch = "Nothing in your notes is close to this question.";
+
 // What a turn draws on.
 struct TurnContext {
   bool has_notes = true;
@@ -18,6 +20,8 @@ struct TurnContext {
   std::function<Evidence(const Query& query, std::size_t budget)> find_evidence;
   // Null if there is no model. Called only when one is needed.
   std::function<std::unique_ptr<ChatModel>()> model;
+  // By the search model. Gives nothing if none took part in find_evidence().
+  std::function<std::vector<Embedding>(std::span<const std::string> texts)> embed;
   EventSink on_event;
   std::stop_token stop;
 };

@@ -20,6 +20,7 @@ struct Event {
     text,       // More of the answer.
     rethink,    // The text so far was reasoning; the answer starts again.
     usage,      // What one request to the model took.
+    details,    // More to show with the answer: some fields of `Details` in docs/api.md.
   };
 
   Kind kind;
@@ -27,8 +28,11 @@ struct Event {
   const ChatModel* model = nullptr;
   std::span<const Source> sources;
   Usage usage;
+  const Json* details = nullptr;
 };
 
 using EventSink = std::function<void(const Event&)>;
+
+void add_detail(const EventSink& on_event, const char* name, Json value);
 
 }  // namespace ibid

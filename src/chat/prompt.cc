@@ -60,44 +60,8 @@ std::string_view role_of(const Span& excerpt, std::span<const Pinned> pinned) {
   return from->vault.empty() ? "from what I attached" : "from the notes that I chose";
 }
 
-}  // namespace
-
-PromptBudget prompt_budget(int context_tokens, std::string_view question) {
-  const int output = std::min(kMaxOutputTokens, context_tokens / 4);
-  const std::size_t room = (context_tokens - output) * kBytesPerToken;
-  const std::size_t fixed = (kSystem.size() / 2) + question.size() + kFraming;
-  if (fixed >= room) {
-    fail(Fault::limit,
-         "the question is too long for a context of {} tokens; shorten it, or raise the setting "
-         "context-tokens",
-         context_tokens);
-  }
-  const std::size_t evidence = (room - fixed) * 2 / 3;
-  return {output, evidence, room - fixed - evidence};
-}
-
-std::string source_text(const Span& excerpt) {
-  const Document& document = excerpt.note->document;
-  std::string text = excerpt.trail();
-  if (const auto date = excerpt.context().date) text += formatted(" ({})", *date);
-  if (const auto header = table_header_at(document, excerpt.range.start);
-      header && header->start < excerpt.range.start) {
-    (text += '\n') += trim(readable_text(document, *header));
-  }
-  return (text += '\n') += trim(excerpt.readable());
-}
-
-std::string numbered_excerpts(std::span<const std::string> sources) {
-  if (sources.empty()) {
-    return "No note is about this question. Answer from what you know, and cite nothing.\n\n";
-  }
-  std::string text;
-  for (const auto [i, source] : std::views::enumerate(sources)) {
-    text += formatted("[{}] {}\n\n", i + 1, source);
-  }
-  return text;
-}
-
+// Says which excerpts are the selection, the open note and the other pinned ones, so that a
+// question may speak of "this". Empty if none is.
 std::string focus_text(std::span<const Span> excerpts, std::span<const Pinned> pinned) {
   std::string text;
   // A selection comes first, and a pinned note's excerpts stand together.
@@ -115,7 +79,96 @@ std::string focus_text(std::span<const Span> excerpts, std::span<const Pinned> p
   return text.empty() ? text : text + '\n';
 }
 
-ChatRequest build_request(std::string_view question, std::string_view excerpts,
+std::string date_line() { return formatted("Today is {}.", today()); }
+
+// Where an excerpt is from, as Markdown headings, without what the one before has said.
+std::string labels_of(const Span& excerpt, const Span* before) {
+  const Document& document = excerpt.note->document;
+  const Passage& passage = excerpt.context();
+  // Text under no heading would seem to go on with the section before it.
+  const bool same_note = before != nullptr && before->note == excerpt.note &&
+                         (!passage.headings.empty() || before->context().headings.empty());
+  std::string text;
+  if (!same_note) {
+    text = formatted("{}# {}", before == nullptr ? "" : "\n",
+                     excerpt.note->turn.empty() ? document.title : "An earlier answer");
+    if (document.date) text += formatted(" ({})", *document.date);
+    text += '\n';
+  }
+  std::string section = join(passage.headings, " > ");
+  if (same_note && passage.headings == before->context().headings) section.clear();
+  if (!section.empty()) text += formatted("## {}\n", section);
+  return text;
+}
+
+std::string body_of(const Span& excerpt, const Span* before) {
+  std::string text;
+  if (const auto page = excerpt.page()) text = formatted("(page {}) ", *page);
+  const Document& document = excerpt.note->document;
+  const auto header = table_header_at(document, excerpt.range.start);
+  const bool header_is_above = before != nullptr && before->note == excerpt.note &&
+                               table_header_at(document, before->range.start) == header;
+  if (header && !header_is_above) (text += trim(readable_text(document, *header))) += '\n';
+  // A note's own "[2]" would read as the number of an excerpt.
+  return text + replace_markers(trim(excerpt.readable()),
+                                [](int number) { return formatted("({})", number); });
+}
+
+}  // namespace
+
+PromptBudget prompt_budget(int context_tokens, std::string_view question) {
+  const int output = std::min(kMaxOutputTokens, context_tokens / 4);
+  const std::size_t room = (context_tokens - output) * kBytesPerToken;
+  const std::size_t fixed = (kSystem.size() / 2) + question.size() + kFraming;
+  if (fixed >= room) {
+    fail(Fault::limit,
+         "the question is too long for a context of {} tokens; shorten it, or raise the setting "
+         "context-tokens",
+         context_tokens);
+  }
+  const std::size_t evidence = (room - fixed) * 2 / 3;
+  return {output, evidence, room - fixed - evidence};
+}
+
+PromptNotes prompt_notes(const Evidence& evidence, std::span<const Pinned> pinned,
+                         const PromptBudget& budget) {
+  if (evidence.excerpts.empty()) {
+    return {"No note is about this question. Answer from what you know, and cite nothing.\n\n"};
+  }
+  const std::size_t room = budget.evidence + budget.history;
+  PromptNotes notes;
+  const Span* before = nullptr;
+  for (const Span& excerpt : evidence.excerpts) {
+    const std::string text = formatted("{}[{}] {}\n", labels_of(excerpt, before),
+                                       notes.excerpts + 1, body_of(excerpt, before));
+    // However short, very many excerpts overflow by their titles alone.
+    if (before != nullptr && notes.text.size() + text.size() > room) break;
+    notes.text += text;
+    ++notes.excerpts;
+    before = &excerpt;
+  }
+  notes.text += '\n';
+  std::string links;
+  for (const std::string& statement : evidence.connections) {
+    if (notes.text.size() + links.size() + statement.size() > room) break;
+    (links += statement) += '\n';
+  }
+  if (!links.empty()) notes.text += formatted("Links between these notes:\n{}\n", links);
+  notes.text += focus_text(std::span(evidence.excerpts).first(notes.excerpts), pinned);
+  if (evidence.tally && evidence.tally->read < evidence.tally->total) {
+    notes.text += formatted("These are only {} of the {} notes that fit. Say so in the answer.\n\n",
+                            evidence.tally->read, evidence.tally->total);
+  }
+  return notes;
+}
+
+ChatRequest warm_request() {
+  return {.messages = {{Role::system, std::string(kSystem)}, {Role::user, date_line()}},
+          .max_output_tokens = 1,
+          .temperature = kTemperature};
+}
+
+ChatRequest build_request(std::string_view question, std::string_view notes,
                           std::span<const Exchange> history, const PromptBudget& budget) {
   ChatRequest request{.messages = {{Role::system, std::string(kSystem)}},
                       .max_output_tokens = budget.output_tokens,
@@ -124,8 +177,8 @@ ChatRequest build_request(std::string_view question, std::string_view excerpts,
     request.messages.push_back({Role::user, exchange.question});
     request.messages.push_back({Role::assistant, without_markers(exchange.answer)});
   }
-  request.messages.push_back({Role::user, formatted("Today is {}.\n\n{}{}Question: {}", today(),
-                                                    excerpts, drawing_help(question), question)});
+  request.messages.push_back({Role::user, formatted("{}\n\n{}{}Question: {}", date_line(),
+                                                    notes, drawing_help(question), question)});
   return request;
 }
 

@@ -24,18 +24,21 @@ struct PromptBudget {
 // Throws Fault::limit if the question alone does not fit.
 PromptBudget prompt_budget(int context_tokens, std::string_view question);
 
-// An excerpt with what makes it readable alone: title, headings, date, a table's header.
-std::string source_text(const Span& excerpt);
+// The evidence as the model reads it. Excerpts are numbered from 1, in their order.
+struct PromptNotes {
+  std::string text;
+  std::size_t excerpts = 0;  // How many had room; the others are left out.
+};
 
-std::string numbered_excerpts(std::span<const std::string> sources);
+PromptNotes prompt_notes(const Evidence& evidence, std::span<const Pinned> pinned,
+                         const PromptBudget& budget);
 
-// Says which excerpts are the selection, the open note and the other pinned ones, so that a
-// question may speak of "this". Empty if none is.
-std::string focus_text(std::span<const Span> excerpts, std::span<const Pinned> pinned);
+// What every request starts with. Sent ahead of a question, it leaves that in the engine's cache.
+ChatRequest warm_request();
 
 // The system message never changes, so that an engine can keep it cached; all that does change
 // comes last.
-ChatRequest build_request(std::string_view question, std::string_view excerpts,
+ChatRequest build_request(std::string_view question, std::string_view notes,
                           std::span<const Exchange> history, const PromptBudget& budget);
 
 // Asks for a summary of about that many bytes, which takes in the one before.

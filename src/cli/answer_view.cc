@@ -27,6 +27,7 @@ void AnswerView::show(const Event& event) {
       if (!mid_line_) return;
       end_line();
       return print("\n(That was the model's reasoning. Its answer:)\n", Style::dim);
+    case Event::Kind::details:
     case Event::Kind::model:
     case Event::Kind::sources:
     case Event::Kind::usage:

@@ -89,7 +89,7 @@ Document read_document(std::string_view path, std::string bytes, const Conventio
     case Format::text:
       read_plain_text(document);
       break;
-    case Format::code:
+    default:
       read_code(document);
       break;
   }

@@ -23,7 +23,7 @@ struct Range {
   bool operator==(const Range&) const = default;
 };
 
-enum class Format { markdown, html, text, code };
+enum class Format { markdown, html, text, code, csv, org, canvas, pdf, docx };
 
 // What is searched, ranked and cited: a run of whole blocks under one heading.
 struct Passage {
@@ -132,6 +132,8 @@ struct Document {
   std::vector<Passage> passages;
   bool drawing = false;     // The data of a drawing, which is no note.
   bool transcoded = false;  // The file is not UTF-8, so ranges do not count its bytes.
+  std::vector<std::uint32_t> page_starts;    // Where each page of a PDF starts in the text.
+  std::vector<std::uint32_t> scanned_pages;  // Pages, from 1, that are a picture with no text yet.
 
   std::vector<std::string> types;     // From `type:`. Nearly always one or none.
   std::optional<Range> front_matter;  // With both fences.
@@ -170,7 +172,7 @@ inline bool is_saved_answer(const Document& document) {
 }
 
 // Goes up whenever the same file would give other passages or facts, so that indexes are rebuilt.
-inline constexpr int kReaderVersion = 2;
+inline constexpr int kReaderVersion = 3;
 
 // By the file's name alone. Nothing for a kind of file that ibid does not read.
 std::optional<Format> format_of(std::string_view path);

@@ -15,6 +15,9 @@ struct Note {
   std::string path;
   std::string hash;  // content_hash() of the file.
   Document document;
+  // Set if this is no file but an earlier answer, whose date is the document's.
+  std::string conversation;
+  std::string turn;
 };
 
 // The index at one moment. It never changes, so any number of threads may read it while updates

@@ -133,6 +133,8 @@ std::vector<Span> best_quotes(const std::vector<Candidate>& candidates) {
 
 }  // namespace
 
+std::size_t notes_wanted(const Query& query) { return query.deeper ? 20 : 10; }
+
 Evidence gather_evidence(const EvidenceRequest& request) {
   std::vector<Candidate> found;
   for (const VaultSearch& search : request.searches) found.append_range(candidates_of(search));

@@ -16,6 +16,13 @@ struct Evidence {
   std::vector<Span> excerpts;  // For a model to read, best first. No two say the same.
   std::vector<Span> quotes;    // The few sentences that answer best by themselves.
   std::vector<std::string> notices;
+  // For a question that wants a whole list: of how many notes that fit, how many are in `excerpts`.
+  struct Tally {
+    std::size_t read;
+    std::size_t total;
+  };
+  std::optional<Tally> tally;
+  std::vector<std::string> connections;  // Typed links among the notes read, each as a statement.
 };
 
 // The cosine of each text with the question; empty if there is no search model.
@@ -25,6 +32,8 @@ struct VaultSearch {
   std::string vault;  // Its folder.
   const Ranking* ranking;
   Likeness likeness;
+  Relevance relevance;
+  const Query* query = nullptr;  // As this vault's filters left it.
 };
 
 // A note that the user pointed at: the open one, a chosen one, or a file from outside any vault.
@@ -42,7 +51,11 @@ struct EvidenceRequest {
   std::span<const Pinned> pinned;
   // Bytes of excerpts. A pinned note may fill them; a search takes only what it needs.
   std::size_t budget = 0;
+  bool generous = false;  // The model reads fast, so whole passages cost no wait.
 };
+
+// How many hits of each vault gather_evidence() can use.
+std::size_t notes_wanted(const Query& query);
 
 Evidence gather_evidence(const EvidenceRequest& request);
 

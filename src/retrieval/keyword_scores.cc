@@ -58,6 +58,7 @@ class Scorer {
     if (std::ranges::contains(sole_holders, best)) scores_.standings[best] = Standing::as_typed;
 
     if (!query.folder.empty()) keep_within(query.folder + '/');
+    if (query.within) keep_only(query.within->notes);
     for (const Term& term : query.required) require(term, query);
     for (const Term& term : query.excluded) {
       find(term, Language::english);
@@ -124,6 +125,12 @@ class Scorer {
     }
   }
 
+  void keep_only(const std::vector<std::uint32_t>& notes) {
+    for (std::uint32_t note = 0; note < snapshot_.note_slots(); ++note) {
+      if (!std::ranges::binary_search(notes, note)) scores_.standings[note] = Standing::ruled_out;
+    }
+  }
+
   void require(const Term& term, const Query& query) {
     find(term);
     const std::vector<std::uint32_t> holders = notes_found(/*as_typed=*/true);
@@ -131,9 +138,7 @@ class Scorer {
       scores_.phrase_dropped = true;
       return;
     }
-    for (std::uint32_t note = 0; note < snapshot_.note_slots(); ++note) {
-      if (!std::ranges::binary_search(holders, note)) scores_.standings[note] = Standing::ruled_out;
-    }
+    keep_only(holders);
     // The passage that is shown must be one with the phrase in it.
     const float lift = std::ranges::fold_left(scores_.rarities, 1.0F, std::plus()) * kSaturation;
     for (const Occurrence& occurrence : std::views::join(found_)) {

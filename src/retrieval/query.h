@@ -1,11 +1,23 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace ibid {
+
+class Snapshot;
+
+// The notes that pass a question's filters.
+struct NoteSet {
+  std::shared_ptr<const Snapshot> snapshot;  // Which numbers them.
+  std::vector<std::uint32_t> notes;          // Live ones, in rising order.
+  // They are what was asked for, so each is a hit even if it has none of the query's words.
+  bool is_the_answer = false;
+};
 
 // One word, which matches in all its forms, or several that must stand together as typed.
 struct Term {
@@ -29,7 +41,9 @@ struct Query {
   // The term that is all that was typed, if there is one: a word, an identifier, a few characters.
   std::optional<std::size_t> lookup;
 
-  std::string folder;  // If not empty, only notes below it count.
+  std::string folder;             // If not empty, only notes below it count.
+  std::optional<NoteSet> within;  // Likewise.
+  bool deeper = false;            // Dig deeper: more of everything, for a longer wait.
 
   // Adds a term, or raises the weight of its twin. Returns its place, unless there are too many.
   std::optional<std::size_t> add(Term term);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -20,16 +21,22 @@ constexpr float on_common_scale(float cosine, float related_from) {
                   kRelated + ((cosine - related_from) * (1 - kRelated) / (1 - related_from)));
 }
 
+// How well each text answers the question, as a cross-encoder's logit: about -11 for nothing in
+// common, and above 0 for an answer. Empty if there is no reranker.
+using Relevance = std::function<std::vector<float>(std::span<const std::string> texts)>;
+
 struct RankedPassage {
   std::uint32_t index;  // Among the document's passages.
   float score;          // Comparable across notes.
   std::optional<float> cosine;
+  std::optional<float> relevance;  // See Relevance; only for those that were reranked.
 };
 
 struct Hit {
   std::shared_ptr<const Note> note;
   float score = 0;
   std::vector<RankedPassage> passages;  // The best few, best first; never empty.
+  std::string via;  // The path of the hit that links to this one or names it, if that lifted it.
 
   const Passage& best_passage() const { return note->document.passages[passages.front().index]; }
 };

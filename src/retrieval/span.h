@@ -22,9 +22,14 @@ struct Span {
   // "Title > Heading > Subheading".
   std::string trail() const;
   std::uint32_t line() const { return line_at(note->document, range.start); }
+  // From 1; only in a PDF.
+  std::optional<std::uint32_t> page() const;
 };
 
 Span span_at(std::string vault, std::shared_ptr<const Note> note, Range range);
+
+// An excerpt with what makes it readable alone: title, headings, date, a table's header.
+std::string source_text(const Span& excerpt);
 
 // With the source under the name `source_key`.
 Json to_json(const Span& span, const char* source_key);

@@ -43,7 +43,8 @@ TurnFiles::File file_from(const Json& json) {
 Ask ask_from(const Json& body) {
   Ask ask{.question = field<std::string>(body, "question"),
           .scope = scope_in(body),
-          .replace = field<std::string>(body, "replace").value_or("")};
+          .replace = field<std::string>(body, "replace").value_or(""),
+          .deeper = field<bool>(body, "deeper").value_or(false)};
   if (const Json* open = given(body, "open")) {
     ask.open = {note_ref_from(*open), field<std::string>(*open, "unsaved"),
                 field<std::string>(*open, "selection").value_or("")};

@@ -11,9 +11,10 @@ namespace ibid {
 
 std::span<const Setting* const> all_settings() {
   using namespace setting;
-  static constexpr std::array kAll = {&kAi,          &kVectors,   &kLanguage,
-                                      &kSearchModel, &kChatModel, &kContextTokens,
-                                      &kKeepLoaded,  &kTimeout,   &kAnswersFolder};
+  static constexpr std::array kAll = {
+      &kAi,         &kVectors,        &kLanguage,      &kSearchModel, &kRerank,
+      &kRewrite,    &kEarlierAnswers, &kScanLanguages, &kChatModel,   &kContextTokens,
+      &kKeepLoaded, &kTimeout,        &kAnswersFolder};
   return kAll;
 }
 

@@ -28,6 +28,14 @@ inline constexpr Setting kLanguage{
     "language", "auto", "The search language; auto follows the notes", "auto|english|many"};
 inline constexpr Setting kSearchModel{
     "search-model", "", "A Hugging Face name or a folder; by default, the language's own model"};
+inline constexpr Setting kRerank{
+    "rerank", "on", "Whether a second, slower model reads the best passages again", "on|off"};
+inline constexpr Setting kRewrite{
+    "rewrite", "off", "Whether the chat model rewords a question before it is searched", "on|off"};
+inline constexpr Setting kEarlierAnswers{
+    "earlier-answers", "on", "Whether earlier cited answers are searched too", "on|off"};
+inline constexpr Setting kScanLanguages{"scan-languages", "eng",
+                                        "The languages in which scans are read, such as eng+deu"};
 inline constexpr Setting kChatModel{"chat-model", "",
                                     "The model that writes answers; see `ibid model use`"};
 inline constexpr Setting kContextTokens{

@@ -44,7 +44,12 @@ std::vector<SourceRecord> sources_from(const Json& list) {
                        .date = optional_field<std::string>(json, "date"),
                        .quote = json.at("quote"),
                        .plain = json.at("plain"),
-                       .fragment = json.value("fragment", false)});
+                       .fragment = json.value("fragment", false),
+                       .page = json.value("page", 0U)});
+    if (const auto earlier = json.find("earlier"); earlier != json.end()) {
+      sources.back().conversation = earlier->at("conversation");
+      sources.back().turn = earlier->at("turn");
+    }
   }
   return sources;
 }
@@ -73,6 +78,7 @@ TurnRecord turn_from(const Json& json) {
                   .scope = scope_from(json.at("scope")),
                   .selection = optional_field<std::string>(json, "selection"),
                   .attachments = json.at("attachments").get<Texts>(),
+                  .deeper = json.value("deeper", false),
                   .started = json.at("started"),
                   .events = json.at("events"),
                   .notices = json.at("notices").get<Texts>(),
@@ -84,6 +90,7 @@ TurnRecord turn_from(const Json& json) {
                   .error = optional_field<std::string>(json, "error"),
                   .status = optional_field<std::string>(json, "status"),
                   .cautions = json.at("cautions").get<Texts>()};
+  if (json.contains("details")) turn.details = json_text(json["details"]);
   if (json.contains("open")) turn.open = note_ref_from(json["open"]);
   if (json.contains("model")) set_model(turn, json["model"]);
   if (json.contains("usage")) add_usage(turn, json["usage"]);
@@ -112,6 +119,10 @@ void fold_event(TurnRecord& turn, const TurnEvent& event) {
     turn.sources = sources_from(data.at("sources"));
   } else if (event.kind == "usage") {
     add_usage(turn, data);
+  } else if (event.kind == "details") {
+    Json details = parse_json(turn.details, "a saved turn");
+    details.update(data);
+    turn.details = json_text(details);
   } else if (event.kind == "end") {
     turn = turn_from(data);
   }
@@ -152,6 +163,10 @@ Json to_json(const SourceRecord& source) {
   set_unless_empty(json, "vault_id", source.vault_id);
   set_unless_empty(json, "date", source.date);
   if (source.fragment) json["fragment"] = true;
+  if (source.page != 0) json["page"] = source.page;
+  if (!source.turn.empty()) {
+    json["earlier"] = {{"conversation", source.conversation}, {"turn", source.turn}};
+  }
   return json;
 }
 
@@ -179,6 +194,8 @@ Json to_json(const TurnRecord& turn) {
     json["steps"].push_back({{"text", step.text}, {"at", step.at}});
   }
   for (const SourceRecord& source : turn.sources) json["sources"].push_back(to_json(source));
+  json["details"] = parse_json(turn.details, "a saved turn");
+  if (turn.deeper) json["deeper"] = true;
   if (turn.open) json["open"] = note_json(*turn.open);
   if (!turn.model.empty()) json["model"] = {{"name", turn.model}, {"local", turn.model_is_local}};
   if (turn.usage) json["usage"] = to_json(*turn.usage);

@@ -43,9 +43,13 @@ struct SourceRecord {
   std::string title;
   std::vector<std::string> headings;
   std::string date;
-  std::string quote;      // The very bytes.
-  std::string plain;      // Without markup.
-  bool fragment = false;  // See Citation.
+  std::string quote;       // The very bytes.
+  std::string plain;       // Without markup.
+  bool fragment = false;   // See Citation.
+  std::uint32_t page = 0;  // From 1, in a PDF.
+  // Where an earlier answer was read: its conversation and its turn.
+  std::string conversation;
+  std::string turn;
 };
 
 struct TokenCount {
@@ -68,6 +72,7 @@ struct TurnRecord {
   std::optional<NoteRef> open;
   std::string selection;
   std::vector<std::string> attachments;  // Their names.
+  bool deeper = false;
   std::int64_t started = 0;
 
   // What the events so far add up to.
@@ -80,6 +85,7 @@ struct TurnRecord {
   std::string text;  // "[n]" cites source n, and "[?]" something that was not read.
   std::vector<SourceRecord> sources;
   std::optional<TokenCount> usage;
+  std::string details = "{}";  // A JSON object: `Details` in docs/api.md.
 
   // How it ended.
   State state = State::running;
