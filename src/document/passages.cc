@@ -26,13 +26,25 @@ class Cutter {
       : document_(document), title_(title), has_returns_(document.text.contains('\r')) {}
 
   void cut() {
+    const std::vector<Passage> parts = std::exchange(document_.passages, {});
+    auto part = parts.begin();
     for (const Block& block : document_.blocks) {
       if (block.kind == BlockKind::hidden) continue;
+      for (; part != parts.end() && part->range.start <= block.range.start; ++part) enter(*part);
+      if (!pieces_.empty() && starts_page(pieces_.back().range.start, block.range.start)) {
+        end_section();
+      }
       const bool front_matter =
           document_.front_matter && document_.front_matter->contains(block.range);
       if (front_matter != in_front_matter_) end_section();
       in_front_matter_ = front_matter;
-      if (block.kind == BlockKind::heading) enter(block);
+      if (block.kind == BlockKind::heading) {
+        enter(block);
+      } else if (!headings_.empty() && block.level > 0 && block.level <= headings_.back().level) {
+        // An Org headline that is read as an item still ends the sections before it.
+        end_section();
+        leave_headings(block.level);
+      }
       add_block(block);
     }
     end_section();
@@ -60,9 +72,24 @@ class Cutter {
     return size;
   }
 
+  bool starts_page(Offset previous, Offset start) const {
+    const auto page = std::ranges::upper_bound(document_.page_starts, previous);
+    return page != document_.page_starts.end() && *page <= start;
+  }
+
+  void leave_headings(int level) {
+    while (!headings_.empty() && headings_.back().level >= level) headings_.pop_back();
+  }
+
+  void enter(const Passage& part) {
+    end_section();
+    headings_.clear();
+    for (const std::string& heading : part.headings) headings_.push_back({0, heading, {}});
+  }
+
   void enter(const Block& heading) {
     if (!pieces_.empty() && (!pieces_.back().heading || size_ > kLongest)) end_section();
-    while (!headings_.empty() && headings_.back().level >= heading.level) headings_.pop_back();
+    leave_headings(heading.level);
     if (&heading == title_) return;
     const auto dates = overlapping(document_.dates, heading.range);
     headings_.push_back({heading.level, heading_text(document_, heading),
@@ -105,7 +132,12 @@ class Cutter {
       const std::size_t at = head.find_last_of(separators);
       if (at != std::string_view::npos && at > kAim / 2) return unit.start + at + 1;
     }
-    return unit.start + head.size();
+    // Nor within an escape, such as JSON's for a letter.
+    const Offset end = unit.start + head.size();
+    const auto markup = overlapping(document_.markup, {end, end});
+    return !markup.empty() && markup[0].range.start > unit.start + (kAim / 2)
+               ? markup[0].range.start
+               : end;
   }
 
   void add_piece(const Block& block, Range range) {

@@ -82,7 +82,7 @@ void interpret_properties(Document& document) {
   const Offset body = document.front_matter.value_or(Range{}).end;
   for (Property& property : document.properties) {
     const bool field = property.range.start >= body;
-    if (field) read_field_values(document, property);
+    if (field && property.values.empty()) read_field_values(document, property);
     type_links(document, property);
     const std::string name = ascii_lower(property.name);
     if (names_tags(name)) {

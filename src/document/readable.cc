@@ -131,7 +131,15 @@ std::string readable_text(const Document& document, Range range) {
 std::optional<Range> table_header_at(const Document& document, std::uint32_t offset) {
   const auto found = overlapping(document.blocks, {offset, offset + 1});
   if (found.empty() || found[0].kind != BlockKind::table_row) return std::nullopt;
+  if (document.format == Format::csv) {
+    // Its one header is near the top, and may be a million rows above.
+    const auto first = std::ranges::find_if(document.blocks, [](const Block& block) {
+      return block.kind == BlockKind::table_header || block.kind == BlockKind::table_row;
+    });
+    return first->kind == BlockKind::table_header ? std::optional(first->content) : std::nullopt;
+  }
   for (const Block* block = found.data(); block-- != document.blocks.data();) {
+    if (document.format == Format::org && block[1].starts_item) break;  // The table's first row.
     if (block->kind == BlockKind::table_header) return block->content;
     if (block->kind != BlockKind::table_row && block->kind != BlockKind::hidden) break;
   }

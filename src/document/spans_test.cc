@@ -10,6 +10,7 @@
 #include "document/describe.h"
 #include "document/markdown_blocks.h"
 #include "document/scanning.h"
+#include "document/view.h"
 
 namespace ibid {
 namespace {
@@ -80,6 +81,52 @@ std::string random_text(std::mt19937& random) {
   return text;
 }
 
+std::string random_of(std::mt19937& random, std::string_view choices) {
+  const std::vector<std::string_view> pieces = split(choices, '\f');
+  std::string text;
+  for (auto count = random() % 70; count > 0; --count) {
+    const std::string_view piece = pieces[random() % pieces.size()];
+    for (auto times = random() % 400 == 0 ? 900 : 1; times > 0; --times) text += piece;
+  }
+  return text;
+}
+
+std::string random_csv(std::mt19937& random) {
+  return random_of(
+      random,
+      "\n\f\n\f,\f,\f,\f;\f\t\f|\f\"\f\"\f\"\"\f\\\f=\f \fword\fé\f字\f12\f2026-03-04\f# \fsep=;");
+}
+
+std::string random_org(std::mt19937& random) {
+  return random_of(random,
+                   "\n\f\n\f\n\f \f \f  \fword\fNext. \fé\f\n* \f\n** \fTODO \f[#A] \f "
+                   ":a:b:\f*\f/\f=\f~\f+\f_\f\n- \f1. \f[ ] \f :: \f[[\f]]\f][\f"
+                   "[[file:a.org::*B][c]]\f[[*é]]\fhttp://a.b\f<2026-03-04 Wed +1w>\f3 May "
+                   "2026\f\nSCHEDULED: \f\n|\f|\f\n|-\f\\\\\f\n: \f\n# \f"
+                   "\n#+title: \f\n#+filetags: \f\n#+author: \f\n#+begin_src "
+                   "c\f\n#+end_src\n\f\n#+begin_quote\n\f\n#+end_quote\f,*\f"
+                   "\n:PROPERTIES:\n\f\n:ID: \f\n:tags: \f\n:END:\f\"\fCOMMENT ");
+}
+
+std::string random_canvas(std::mt19937& random) {
+  constexpr std::array kTypes = {"text", "text", "text", "group", "file", "link"};
+  Json canvas = {{"edges", Json::array()}};
+  for (int id = 0; id < 3; ++id) {
+    const std::string name = std::string(clip(random_text(random), 30));
+    canvas["nodes"].push_back({{"id", std::to_string(id)},
+                               {"type", kTypes[random() % kTypes.size()]},
+                               {"x", random() % 99},
+                               {"width", random() % 300},
+                               {"height", random() % 300},
+                               {"text", random_text(random)},
+                               {"file", name},
+                               {"url", name},
+                               {"label", name}});
+    canvas["edges"].push_back({{"fromNode", "0"}, {"toNode", std::to_string(id)}, {"label", name}});
+  }
+  return canvas.dump(random() % 2 == 0 ? 1 : -1, '\t', random() % 2 == 0);
+}
+
 constexpr std::array kPaths = {"a.md", "a.md", "a.md", "a.html", "a.txt", "a.py"};
 
 TEST(Spans, HoldForRandomText) {
@@ -91,6 +138,24 @@ TEST(Spans, HoldForRandomText) {
     const Document document = read_document(path, text, {});
     ASSERT_EQ(document.text, text);
     check_spans(document);
+  }
+}
+
+TEST(Spans, HoldForRandomTablesOutlinesAndCanvases) {
+  constexpr std::array kMakers = {std::pair("a.csv", random_csv), std::pair("a.org", random_org),
+                                  std::pair("a.org", random_org),
+                                  std::pair("a.canvas", random_canvas)};
+  std::mt19937 random(3);
+  for (std::size_t round = 0; round < 2000 && !HasFailure(); ++round) {
+    const auto [path, make] = kMakers[round % kMakers.size()];
+    const std::string text = make(random);
+    SCOPED_TRACE(path + (": " + json_text(text)));
+    const Document document = read_document(path, text, {});
+    ASSERT_EQ(document.text, text);
+    check_spans(document);
+    const Json view = view_of(document);
+    ASSERT_NO_THROW(view.dump());
+    ASSERT_TRUE(std::ranges::is_sorted(view.value("places", Json::array())));
   }
 }
 
@@ -112,9 +177,11 @@ Json facts_in(const char* path, const std::string& text) {
 
 TEST(Spans, LineEndsAndBomChangeNoFact) {
   std::mt19937 random(2);
-  for (std::size_t round = 0; round < 1000; ++round) {
-    const std::string text(clip(random_text(random), 400));
-    const char* path = kPaths[round % kPaths.size()];
+  for (std::size_t round = 0; round < 1400; ++round) {
+    const bool org = round % 7 == 0;
+    const bool csv = round % 7 == 1;
+    const std::string text(clip((org ? random_org : csv ? random_csv : random_text)(random), 400));
+    const char* path = org ? "a.org" : csv ? "a.csv" : kPaths[round % kPaths.size()];
     const Json clean = facts_in(path, text);
     for (const std::string_view line_end : {"\r\n", "\r"}) {
       std::string saved = "\uFEFF";
@@ -126,11 +193,12 @@ TEST(Spans, LineEndsAndBomChangeNoFact) {
 
 // At this size, quadratic work would take minutes and recursion would overflow the stack.
 TEST(Spans, RepetitionIsHarmless) {
-  for (const std::string_view piece : {"[", "[[a", "[a](", "> ", "- ", "*a ", "<a b='", "<!--",
-                                       "%% a\n", "[a:: ", "1 ", "<div>", "# h\n", "a\r", "{"}) {
+  for (const std::string_view piece :
+       {"[",  "[[a",   "[a](",  "> ",  "- ", "*a ", "<a b='", "<!--",  "%% a\n", "[a:: ",
+        "1 ", "<div>", "# h\n", "a\r", "{",  ",\"", " =a",    "* h\n", "[[a][",  "#+begin_src\n"}) {
     std::string text;
     while (text.size() < 200'000) text += piece;
-    for (const char* path : {"a.md", "a.html"}) {
+    for (const char* path : {"a.md", "a.html", "a.org", "a.csv"}) {
       check_ranges(Document{.text = text}, read_document(path, text, {}).passages);
     }
     EXPECT_FALSE(read_document("a.md", "---\na: " + text + "\n---\nBody", {}).passages.empty());

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ibid {
+
+// Markdown that reads as exactly this text, also in a table's cell or a link's label. Only what
+// could be taken for syntax is escaped, so that quotes stay readable. Addresses stay links.
+std::string markdown_text(std::string_view text);
+
+// The `(address)` that follows a link's label.
+std::string markdown_address(std::string_view address);
+
+// A table whose first row is its header. The cells are Markdown on one line.
+std::string markdown_table(const std::vector<std::vector<std::string>>& rows);
+
+}  // namespace ibid
