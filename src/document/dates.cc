@@ -28,21 +28,6 @@ constexpr std::size_t kLongestMonth = 10;
 
 bool is_letter(char c) { return is_lower(c) || is_upper(c) || !is_ascii(c); }
 
-// From 1; 0 for a word that is no month.
-int month_named(std::string_view word) {
-  static const auto months = [] {
-    std::unordered_map<std::string_view, int> all;
-    for (int month = 1; const std::string_view names : kMonthNames) {
-      for (const std::string_view name : split(names, ' ')) all.emplace(name, month);
-      ++month;
-    }
-    return all;
-  }();
-  if (word.size() > kLongestMonth) return 0;
-  const auto found = months.find(fold(word));
-  return found == months.end() ? 0 : found->second;
-}
-
 std::optional<Date> make_date(int year, int month, int day) {
   if (year < 1000 || month < 1 || month > 12 || day < 1 || day > 31) return std::nullopt;
   const Date date = std::chrono::year(year) / month / day;
@@ -139,6 +124,25 @@ std::optional<Date> month_before_day(Cursor& in, int day, std::size_t& start) {
 }
 
 }  // namespace
+
+int month_named(std::string_view word) {
+  static const auto months = [] {
+    std::unordered_map<std::string_view, int> all;
+    for (int month = 1; const std::string_view names : kMonthNames) {
+      for (const std::string_view name : split(names, ' ')) all.emplace(name, month);
+      ++month;
+    }
+    return all;
+  }();
+  if (word.size() > kLongestMonth) return 0;
+  const auto found = months.find(fold(word));
+  return found == months.end() ? 0 : found->second;
+}
+
+std::string_view month_name(int month) {
+  const std::string_view names = kMonthNames.at(month - 1);
+  return names.substr(0, names.find(' '));
+}
 
 std::optional<WrittenDate> date_at(std::string_view text, std::size_t digit) {
   if (digit > 0 && is_alnum(text[digit - 1])) return std::nullopt;

@@ -26,6 +26,11 @@ std::optional<WrittenDate> find_date(std::string_view text, std::size_t from = 0
 // Reads all of `text` by a format in Moment.js tokens, such as "YYYY/MMMM/[Day] Do".
 std::optional<Date> parse_date(std::string_view text, std::string_view format);
 
+// From 1; 0 for a word that is no month.
+int month_named(std::string_view word);
+// In English and lower case.
+std::string_view month_name(int month);
+
 // "2026-03-03".
 std::string date_text(Date date);
 

@@ -399,10 +399,11 @@ TEST(Ontology, IsInferredAndDeclared) {
   EXPECT_THAT(each(ontology.people(), &Person::name),
               ElementsAre("Ada Byron", "Tom Lee", "kim", "Sam One", "Sam Two"));
   EXPECT_EQ(ontology.people()[0].mentions, 2);
-  EXPECT_THAT(ontology.spellings_of("@COUNTESS"),
+  const Roster roster = ontology.roster();
+  EXPECT_THAT(roster.find("@COUNTESS")->spellings,
               ElementsAre("Ada Byron", "Countess", "abyron", "ada", "Ada.Byron"));
-  EXPECT_THAT(ontology.spellings_of("tl"), ElementsAre("Tom Lee", "T", "tl", "TomLee"));
-  EXPECT_THAT(ontology.spellings_of("Sam"), IsEmpty());
+  EXPECT_THAT(roster.find("tl")->spellings, ElementsAre("Tom Lee", "T", "tl", "TomLee"));
+  EXPECT_EQ(roster.find("Sam"), nullptr);
 }
 
 }  // namespace

@@ -76,6 +76,30 @@ void add_declarations(const Document& document, std::vector<Fact>& facts) {
   }
 }
 
+void add_dates(const Document& document, std::vector<Fact>& facts) {
+  if (document.date) {
+    facts.push_back({FactKind::date, date_text(*document.date), std::string(kOwnDate)});
+  }
+  std::set<Date> days;
+  for (const DateMention& mention : document.dates) days.insert(mention.date);
+  for (const Task& task : document.tasks) {
+    for (const auto& day : {task.due, task.scheduled, task.start, task.done}) {
+      if (day) days.insert(*day);
+    }
+  }
+  for (const Date day : days) facts.push_back({FactKind::date, date_text(day)});
+}
+
+// Values that somebody would type into a question. Links are facts of their own.
+void add_values(const Property& property, std::vector<Fact>& facts) {
+  constexpr std::size_t kLongestValue = 40;
+  if (is_one_of(ascii_lower(property.name), "type tags tag alias aliases title id")) return;
+  for (const std::string& value : property.values) {
+    if (value.empty() || value.size() > kLongestValue || value.contains("[[")) continue;
+    facts.push_back({FactKind::property, property.name, value});
+  }
+}
+
 }  // namespace
 
 std::vector<Fact> facts_of(const Document& document) {
@@ -93,6 +117,11 @@ std::vector<Fact> facts_of(const Document& document) {
     if (link.property.empty() || link.external || link.embed || link.target.empty()) continue;
     if (is_one_of(ascii_lower(link.property), "type tags tag alias aliases title")) continue;
     facts.push_back({FactKind::link, link.property, link.target});
+  }
+  // A saved answer's properties and dates only repeat those of other notes.
+  if (!is_saved_answer(document)) {
+    add_dates(document, facts);
+    for (const Property& property : document.properties) add_values(property, facts);
   }
   for (const Property& property : document.properties) {
     if (!property.of_note ||

@@ -31,71 +31,47 @@ std::vector<Entry> most_used_first(const std::map<std::string, Entry>& entries,
   return list;
 }
 
-std::set<std::string> kinds_of_person(const std::vector<NoteType>& types) {
-  std::multimap<std::string, std::string> children;
-  for (const NoteType& type : types) children.emplace(key_of(type.parent), key_of(type.name));
-  std::set<std::string> kinds;
-  for (std::vector<std::string> next = {"person"}; !next.empty();) {
-    const std::string kind = std::move(next.back());
-    next.pop_back();
-    if (!kinds.insert(kind).second) continue;
-    for (auto [child, end] = children.equal_range(kind); child != end; ++child) {
-      next.push_back(child->second);
-    }
-  }
-  return kinds;
-}
-
 }  // namespace
 
-// People, found by any of their spellings.
-class Ontology::Roster {
- public:
-  std::vector<Person> people;
+std::size_t Roster::add(std::string_view name, std::string_view path) {
+  if (name.starts_with('@')) name.remove_prefix(1);
+  const std::size_t person = people_.size();
+  people_.push_back({.name = std::string(name), .path = std::string(path)});
+  spell(person, name);
+  if (name.contains(' ')) by_first_name_[key_of(name.substr(0, name.find(' ')))].insert(person);
+  return person;
+}
 
-  std::size_t add(std::string_view name, std::string_view path = {}) {
-    if (name.starts_with('@')) name.remove_prefix(1);
-    people.push_back({.name = std::string(name), .path = std::string(path)});
-    spell(people.size() - 1, name);
-    if (name.contains(' '))
-      by_first_name_[key_of(name.substr(0, name.find(' ')))].insert(people.size() - 1);
-    return people.size() - 1;
+void Roster::spell(std::size_t person, std::string_view spelling) {
+  if (spelling.starts_with('@')) spelling.remove_prefix(1);
+  if (spelling.empty() || !spelled_.emplace(person, fold(spelling)).second) return;
+  people_[person].spellings.emplace_back(spelling);
+  by_spelling_[key_of(spelling)].insert(person);
+}
+
+const std::set<std::size_t>& Roster::named(std::string_view name) const {
+  static const std::set<std::size_t> nobody;
+  const std::string key = key_of(name);
+  for (const auto* names : {&by_spelling_, &by_first_name_}) {
+    if (const auto found = names->find(key); found != names->end()) return found->second;
   }
+  return nobody;
+}
 
-  void spell(std::size_t person, std::string_view spelling) {
-    if (spelling.starts_with('@')) spelling.remove_prefix(1);
-    if (spelling.empty() || !spelled_.emplace(person, fold(spelling)).second) return;
-    people[person].spellings.emplace_back(spelling);
-    by_spelling_[key_of(spelling)].insert(person);
-  }
+std::optional<std::size_t> Roster::identify(std::string_view name) {
+  const std::set<std::size_t>& candidates = named(name);
+  if (candidates.size() > 1) return std::nullopt;
+  const std::size_t person = candidates.empty() ? add(name) : *candidates.begin();
+  spell(person, name);
+  return person;
+}
 
-  // Those who are spelled so; failing that, those who have it as their first name.
-  const std::set<std::size_t>& named(std::string_view name) const {
-    static const std::set<std::size_t> nobody;
-    const std::string key = key_of(name);
-    for (const auto* names : {&by_spelling_, &by_first_name_}) {
-      if (const auto found = names->find(key); found != names->end()) return found->second;
-    }
-    return nobody;
-  }
-
-  // The one person of this name, who is added if unknown. Nothing if there are several.
-  std::optional<std::size_t> identify(std::string_view name) {
-    const std::set<std::size_t>& candidates = named(name);
-    if (candidates.size() > 1) return std::nullopt;
-    const std::size_t person = candidates.empty() ? add(name) : *candidates.begin();
-    spell(person, name);
-    return person;
-  }
-
- private:
-  std::map<std::string, std::set<std::size_t>> by_spelling_;
-  std::map<std::string, std::set<std::size_t>> by_first_name_;
-  std::set<std::pair<std::size_t, std::string>> spelled_;
-};
+const Person* Roster::find(std::string_view name) const {
+  const std::set<std::size_t>& candidates = named(name);
+  return candidates.size() == 1 ? &people_[*candidates.begin()] : nullptr;
+}
 
 void Ontology::add(std::string_view path, std::string_view title, const Fact& fact) {
-  if (fact.kind == FactKind::tag) return;
   Note& note = notes_[std::string(path)];
   note.title = title;
   note.facts.insert(fact);
@@ -134,9 +110,25 @@ std::vector<LinkType> Ontology::link_types() const {
   return most_used_first(types, &LinkType::links);
 }
 
-Ontology::Roster Ontology::roster() const {
+std::vector<std::string> Ontology::kinds_of(std::string_view type) const {
+  std::multimap<std::string, std::string> children;
+  each(FactKind::declared_type, [&](const Fact& fact, const std::string&) {
+    children.emplace(key_of(fact.value), fact.name);
+  });
+  std::vector<std::string> kinds = {std::string(type)};
+  for (std::size_t next = 0; next < kinds.size(); ++next) {
+    // Each is taken out, so that a circle ends.
+    const auto [first, last] = children.equal_range(key_of(kinds[next]));
+    for (auto child = first; child != last; ++child) kinds.push_back(child->second);
+    children.erase(first, last);
+  }
+  return kinds;
+}
+
+Roster Ontology::roster() const {
   Roster roster;
-  const std::set<std::string> kinds = kinds_of_person(note_types());
+  std::set<std::string> kinds;
+  for (const std::string& kind : kinds_of("person")) kinds.insert(key_of(kind));
   for (const auto& [path, note] : notes_) {
     const bool about_person = std::ranges::any_of(note.facts, [&](const Fact& fact) {
       return fact.kind == FactKind::person_note ||
@@ -160,22 +152,15 @@ Ontology::Roster Ontology::roster() const {
   std::set<std::pair<std::size_t, std::string_view>> counted;
   each(FactKind::person, [&](const Fact& fact, const std::string& path) {
     const auto person = roster.identify(fact.name);
-    if (person && counted.emplace(*person, path).second) ++roster.people[*person].mentions;
+    if (person && counted.emplace(*person, path).second) ++roster.people_[*person].mentions;
   });
   return roster;
 }
 
 std::vector<Person> Ontology::people() const {
-  std::vector<Person> people = roster().people;
+  std::vector<Person> people = roster().people();
   std::ranges::stable_sort(people, std::greater(), &Person::mentions);
   return people;
-}
-
-std::vector<std::string> Ontology::spellings_of(std::string_view name) const {
-  const Roster everyone = roster();
-  const std::set<std::size_t>& candidates = everyone.named(name);
-  if (candidates.size() != 1) return {};
-  return everyone.people[*candidates.begin()].spellings;
 }
 
 }  // namespace ibid

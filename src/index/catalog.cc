@@ -6,7 +6,7 @@ namespace ibid {
 namespace {
 
 // Goes up with any change to the catalog, the segments or the tokenizer.
-constexpr int kIndexVersion = 3;
+constexpr int kIndexVersion = 5;
 constexpr int kFormat = (kIndexVersion * 1000) + kReaderVersion;
 
 constexpr const char* kSchema = R"(
@@ -18,10 +18,10 @@ constexpr const char* kSchema = R"(
                       segment INTEGER, note INTEGER, problem TEXT, title TEXT, date TEXT,
                       written INTEGER);
   CREATE INDEX files_by_segment ON files (segment);
-  CREATE TABLE facts (file INTEGER, kind INTEGER, name TEXT, value TEXT,
-                      PRIMARY KEY (file, kind, name, value)) WITHOUT ROWID;
+  CREATE INDEX files_by_time ON files (written, segment, note);
+  CREATE TABLE aliases (file INTEGER, name TEXT, PRIMARY KEY (file, name)) WITHOUT ROWID;
   CREATE TRIGGER forget_file AFTER DELETE ON files BEGIN
-    DELETE FROM facts WHERE file = old.id;
+    DELETE FROM aliases WHERE file = old.id;
     INSERT INTO dead SELECT old.segment, old.note WHERE old.segment != 0;
   END;
 )";
@@ -76,8 +76,8 @@ std::vector<NoteEntry> Catalog::entries() {
   std::vector<NoteEntry> entries;
   Statement rows = database_.prepare(
       "SELECT path, title, date, written, name FROM files "
-      "LEFT JOIN facts ON file = id AND kind = ? WHERE segment != 0 ORDER BY id");
-  for (rows.with(std::to_underlying(FactKind::alias)); rows.next();) {
+      "LEFT JOIN aliases ON file = id WHERE segment != 0 ORDER BY id");
+  while (rows.next()) {
     if (entries.empty() || entries.back().path != rows.text(0)) {
       entries.push_back({.path = std::string(rows.text(0)),
                          .title = std::string(rows.text(1)),
@@ -96,16 +96,14 @@ std::vector<Skipped> Catalog::problems() {
   return skipped;
 }
 
-Ontology Catalog::ontology() {
-  Ontology ontology;
+std::vector<NoteTime> Catalog::written_between(std::int64_t first, std::int64_t end) {
+  std::vector<NoteTime> notes;
   Statement rows = database_.prepare(
-      "SELECT path, title, kind, name, value FROM facts JOIN files ON files.id = file");
-  while (rows.next()) {
-    ontology.add(rows.text(0), rows.text(1),
-                 {static_cast<FactKind>(rows.integer(2)), std::string(rows.text(3)),
-                  std::string(rows.text(4))});
+      "SELECT segment, note, written FROM files WHERE written >= ? AND written < ?");
+  for (rows.with(first, end); rows.next();) {
+    notes.emplace_back(rows.integer(0), rows.integer(1), rows.integer(2));
   }
-  return ontology;
+  return notes;
 }
 
 void Catalog::apply(const CatalogChange& change) {
@@ -121,15 +119,13 @@ void Catalog::apply(const CatalogChange& change) {
   for (const FileRecord& file : change.restamped) restamp.run(file.stamp, file.path);
 
   Statement add = database_.prepare("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
-  Statement add_fact = database_.prepare("INSERT OR IGNORE INTO facts VALUES (?, ?, ?, ?)");
+  Statement add_alias = database_.prepare("INSERT OR IGNORE INTO aliases VALUES (?, ?)");
   for (const FileRecord& file : change.written) {
     remove.run(file.path);
     add.run(file.path, file.stamp, file.hash, file.segment, file.note, file.problem, file.title,
             file.date, file.written);
     const std::int64_t id = database_.last_row_id();
-    for (const Fact& fact : file.facts) {
-      add_fact.run(id, std::to_underlying(fact.kind), fact.name, fact.value);
-    }
+    for (const std::string& alias : file.aliases) add_alias.run(id, alias);
   }
   transaction.commit();
 }

@@ -20,6 +20,7 @@ struct FileRecord {
   std::string problem;
   std::string title;
   std::vector<Fact> facts;
+  std::vector<std::string> aliases;
   std::string date;
   std::int64_t written = 0;
 };
@@ -31,6 +32,12 @@ struct NoteEntry {
   std::vector<std::string> aliases;
   std::string date;          // Such as "2026-03-03", or empty.
   std::int64_t written = 0;  // In seconds since 1970.
+};
+
+struct NoteTime {
+  std::int64_t segment = 0;
+  std::uint32_t note = 0;
+  std::int64_t written = 0;
 };
 
 struct SegmentRecord {
@@ -61,11 +68,12 @@ class Catalog {
   std::int64_t revision();
   // With the revision that they belong to.
   std::pair<std::vector<SegmentRecord>, std::int64_t> segments();
-  // Without titles and facts.
+  // Without titles and aliases.
   std::vector<FileRecord> files();
   std::vector<NoteEntry> entries();
   std::vector<Skipped> problems();
-  Ontology ontology();
+  // The notes that were last written from `first` up to `end`, in seconds since 1970.
+  std::vector<NoteTime> written_between(std::int64_t first, std::int64_t end);
 
   void apply(const CatalogChange& change);
   // Ends an update: forgets segments with no note left, and records the digest.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "index/fact_terms.h"
 
 namespace ibid {
 namespace {
@@ -109,7 +110,30 @@ std::vector<Skipped> Index::skipped() {
   return all;
 }
 
-Ontology Index::ontology() const { return Catalog(folder_).ontology(); }
+Ontology Index::ontology() { return ontology_of(*snapshot()); }
+
+std::shared_ptr<const Roster> Index::roster(const Snapshot& snapshot) {
+  const std::scoped_lock lock(roster_mutex_);
+  if (!roster_ || roster_revision_ != snapshot.revision()) {
+    roster_ = std::make_shared<const Roster>(roster_of(snapshot));
+    roster_revision_ = snapshot.revision();
+  }
+  return roster_;
+}
+
+std::vector<std::pair<std::uint32_t, std::int64_t>> Index::written_between(const Snapshot& snapshot,
+                                                                           std::int64_t first,
+                                                                           std::int64_t end) const {
+  std::vector<std::pair<std::uint32_t, std::int64_t>> notes;
+  for (const auto [segment, note, written] : Catalog(folder_).written_between(first, end)) {
+    // The catalog may be newer than the snapshot.
+    const auto part = std::ranges::find(snapshot.parts(), segment, &Snapshot::Part::id);
+    if (part != snapshot.parts().end() && note < part->segment.note_count()) {
+      notes.emplace_back(part->first_note + note, written);
+    }
+  }
+  return notes;
+}
 
 std::vector<NoteEntry> Index::entries() const { return Catalog(folder_).entries(); }
 

@@ -34,9 +34,16 @@ class Index {
 
   // By path, as of the last refresh.
   std::vector<Skipped> skipped();
-  Ontology ontology() const;
-  // In no order. Snapshots do not wait for this, nor for the ontology.
+
+  // Snapshots do not wait for any of these.
+  Ontology ontology();
+  // Kept until another snapshot is asked about. Mentions are not counted.
+  std::shared_ptr<const Roster> roster(const Snapshot& snapshot);
+  // In no order.
   std::vector<NoteEntry> entries() const;
+  // The snapshot's notes that were last written from `first` up to `end`, each with that time.
+  std::vector<std::pair<std::uint32_t, std::int64_t>> written_between(const Snapshot& snapshot, std::int64_t first,
+                                             std::int64_t end) const;
 
  private:
   Changes update(const Monitor& monitor);
@@ -47,6 +54,10 @@ class Index {
 
   std::mutex refreshing_;
   std::optional<Watch> watch_;
+
+  std::mutex roster_mutex_;
+  std::shared_ptr<const Roster> roster_;
+  std::int64_t roster_revision_ = 0;
 
   std::mutex mutex_;  // For those below.
   std::optional<Catalog> catalog_;

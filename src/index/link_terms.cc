@@ -7,9 +7,11 @@ namespace ibid {
 
 std::string link_stem(std::string_view path) {
   while (path.ends_with('/')) path.remove_suffix(1);
-  // Code keeps its extension: "Node.js" is also the name of a note.
+  // Other files keep their extension: "Node.js" and "report.pdf" are not "Node" and "report".
   const std::string_view stem = without_extension(path);
-  const bool is_note = stem != path && format_of(path).value_or(Format::code) != Format::code;
+  const Format format = stem == path ? Format::code : format_of(path).value_or(Format::code);
+  const bool is_note = format == Format::markdown || format == Format::html ||
+                       format == Format::text || format == Format::org;
   return fold(is_note ? stem : path);
 }
 

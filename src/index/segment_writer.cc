@@ -9,7 +9,9 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "index/embedding_input.h"
+#include "index/fact_terms.h"
 #include "index/link_terms.h"
+#include "index/name_terms.h"
 #include "index/stem.h"
 
 namespace ibid {
@@ -23,6 +25,11 @@ int englishness_of(std::string_view word) {
   if (!is_ascii(word.front())) return word.front() == '\xF0' || word.front() == '\xE2' ? 0 : -1;
   if (word.size() < 2 || word.size() > 6) return 0;
   return is_english_function_word(word) ? 2 : is_other_function_word(word) ? -3 : 0;
+}
+
+std::string key_for(std::string_view word) {
+  if (word.front() == kNameMark || word.front() == kFactMark) return std::string(word);
+  return word.front() == kLinkMark ? link_key(word.substr(1)) : term_key(word);
 }
 
 template <typename Row>
@@ -53,7 +60,7 @@ SegmentWriter::Term& SegmentWriter::term_in_this_passage(std::string_view word) 
   const auto [entry, is_new] = term_numbers_.try_emplace(hash64(word), size32(terms_));
   if (is_new) {
     terms_.push_back({.word = std::string(word), .englishness = englishness_of(word)});
-    weight_ += sizeof(Term);
+    weight_ += sizeof(Term) + word.size();
   }
   Term& term = terms_[entry->second];
   if (term.open_passage != passages_.size()) {
@@ -75,6 +82,17 @@ void SegmentWriter::add_links(std::span<const Link> links) {
   }
 }
 
+void SegmentWriter::add_names_and_facts(std::string_view path, const Document& document) {
+  for (const std::string& key : name_keys(path, document)) {
+    term_in_this_passage(key).open_value |= kInTitle;
+  }
+  for (const Fact& fact : facts_of(document)) {
+    if (const std::string key = fact_key(fact); !key.empty()) {
+      term_in_this_passage(key).open_value |= kInTitle;
+    }
+  }
+}
+
 NoteRow SegmentWriter::next_row() const {
   return {.first_passage = size32(passages_), .path = size32(paths_), .source = size32(sources_)};
 }
@@ -83,6 +101,8 @@ std::uint32_t SegmentWriter::add(std::string_view path, std::string_view bytes,
                                  const Document& document) {
   NoteRow note = next_row();
   note.saved_answer = is_saved_answer(document) ? 1 : 0;
+  note.scanned_pages = size32(document.scanned_pages);
+  add_names_and_facts(path, document);
   title_.clear();
   title_.append(document.title);
   for (const std::string& alias : document.aliases) title_.append(alias);
@@ -146,11 +166,7 @@ std::string SegmentWriter::finish() && {
   notes_.push_back(next_row());
   std::vector<std::pair<std::string, Term*>> sorted;
   sorted.reserve(terms_.size());
-  for (Term& term : terms_) {
-    const std::string_view word = term.word;
-    sorted.emplace_back(word.front() == kLinkMark ? link_key(word.substr(1)) : term_key(word),
-                        &term);
-  }
+  for (Term& term : terms_) sorted.emplace_back(key_for(term.word), &term);
   std::ranges::sort(sorted);
 
   std::vector<TermRow> rows;

@@ -42,6 +42,7 @@ class SegmentWriter {
   Term& term_in_this_passage(std::string_view word);
   void mark(const Words& words, std::uint32_t field);
   void add_links(std::span<const Link> links);
+  void add_names_and_facts(std::string_view path, const Document& document);
   void store_source(std::string_view bytes);
   segment_format::NoteRow next_row() const;
 

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "app/open_vault.h"
+#include "retrieval/narrowing.h"
+#include "retrieval/typed_links.h"
+
+// What a turn takes from a vault's tags, people, dates and ontology. See docs/filters.md.
+namespace ibid {
+
+// Reads the filters in `query.text`, as of today. A query with none comes back as it was.
+Narrowed narrow(OpenVault& vault, const Query& query);
+Json to_json(const FilterLabel& label);
+
+// The typed links among the notes of those excerpts that are this vault's: at most twelve.
+std::vector<Connection> connections_among(OpenVault& vault, std::span<const Span> excerpts);
+// "Booking service depends on Billing API."
+std::string statement_of(const Connection& connection);
+Json to_json(const Connection& connection);
+
+// The people, tags and days in an answer that one of the vaults knows, each once: an array.
+Json known_mentions(std::span<OpenVault* const> vaults, std::string_view answer_text);
+
+}  // namespace ibid
