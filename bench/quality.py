@@ -2,14 +2,14 @@
 
 import argparse
 from collections.abc import Iterator
-from statistics import fmean
+from statistics import fmean, quantiles
 from urllib.parse import quote
 
 from bench import BenchError
-from bench.judged import JudgedQuery, read_queries, write_notes
+from bench.judged import read_queries, write_notes
 from bench.metrics import ndcg, recall
-from bench.programs import Ibid
-from bench.report import Figure, say, score
+from bench.programs import Ibid, Search
+from bench.report import Figure, duration, say, score
 from bench.workspace import Workspace, make_once
 
 TITLE = "Search quality"
@@ -18,7 +18,13 @@ _XQUAD = [f"xquad-{language}" for language in ("en", "de", "ru", "ar", "th", "zh
 _SETS = ["scifact", *_XQUAD, "hotpotqa-100"]
 _DEFAULT = "default search"
 _KEYWORD = "keyword only"
-_NDCG_TARGETS = {("scifact", _DEFAULT): 0.72} | {(name, _KEYWORD): 0.92 for name in _XQUAD}
+_NOT_RERANKED = "without reranking"
+_NDCG_TARGETS = {
+    ("scifact", _DEFAULT): 0.75,
+    **{(name, _DEFAULT): 0.95 for name in _XQUAD},
+    **{(name, _KEYWORD): 0.92 for name in _XQUAD},
+}
+_RECALL_TARGETS = {("hotpotqa-100", _DEFAULT): 0.92}
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -37,7 +43,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     modes = group.add_mutually_exclusive_group()
     modes.add_argument("--keyword-only", action="store_true", help="compute no vectors")
     modes.add_argument(
-        "--xquad-default", action="store_true", help="score xquad with default search too"
+        "--compare-reranking", action="store_true", help="score search without the reranker too"
     )
     group.add_argument("--search-model", metavar="NAME", help="instead of ibid's default")
     group.add_argument(
@@ -79,25 +85,35 @@ def _measure_set(workspace: Workspace, options: argparse.Namespace, name: str) -
             ibid.set_language(options.language)
         say(f"quality: {split}, {len(queries):,} queries")
         ibid.update()
-        rankings = {_KEYWORD: _rank(ibid, queries, keyword_only=True)}
-        if not options.keyword_only and (name not in _XQUAD or options.xquad_default):
-            ibid.index_with_vectors()
-            rankings[_DEFAULT] = _rank(ibid, queries, keyword_only=False)
-            if rankings[_DEFAULT] == rankings[_KEYWORD]:
+        texts = [query.text for query in queries]
+        runs = {_KEYWORD: list(ibid.search_each(texts, keyword_only=True))}
+        if not options.keyword_only:
+            if options.compare_reranking:
+                runs[_NOT_RERANKED] = _search_by_meaning(ibid, texts, rerank="off")
+            runs[_DEFAULT] = _search_by_meaning(ibid, texts, rerank="on")
+            if _rankings(runs[_DEFAULT]) == _rankings(runs[_KEYWORD]):
                 raise BenchError(
                     f"default search ranked all of {split} as keyword search does, so no search "
                     "model was at work. See ibid's messages above, or pass --keyword-only."
                 )
 
-    for mode, ranked in rankings.items():
+    for mode, searches in runs.items():
         label = ", ".join([split, mode, *settings])
-        pairs = [(paths, query.grades) for paths, query in zip(ranked, queries, strict=True)]
+        pairs = list(zip(_rankings(searches), (query.grades for query in queries), strict=True))
         target = _NDCG_TARGETS.get((split, mode))
         yield score(f"{label}: nDCG@10", fmean(ndcg(*pair, 10) for pair in pairs), target)
-        yield score(f"{label}: Recall@5", fmean(recall(*pair, 5) for pair in pairs))
+        target = _RECALL_TARGETS.get((split, mode))
+        yield score(f"{label}: Recall@5", fmean(recall(*pair, 5) for pair in pairs), target)
+        times = quantiles((search.seconds for search in searches), n=20, method="inclusive")
+        yield Figure(f"{label}: p50 / p95", f"{duration(times[9])} / {duration(times[18])}")
 
 
-def _rank(ibid: Ibid, queries: list[JudgedQuery], *, keyword_only: bool) -> list[list[str]]:
-    searches = ibid.search_each((query.text for query in queries), keyword_only=keyword_only)
+def _search_by_meaning(ibid: Ibid, texts: list[str], rerank: str) -> list[Search]:
+    ibid.set("rerank", rerank)
+    ibid.index_with_vectors()
+    return list(ibid.search_each(texts, keyword_only=False))
+
+
+def _rankings(searches: list[Search]) -> list[list[str]]:
     # A note counts once, however often it is listed.
     return [list(dict.fromkeys(search.paths)) for search in searches]

@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import ROOT
+from conftest import MODELS, ROOT
 
 KEYWORD = "--keyword-only"
 
@@ -55,6 +55,37 @@ def test_meaning_finds_what_shares_no_word(ibid):
     ibid.write("b.md", "Knead the dough, let it rise overnight and bake it hot.")
     assert ibid.paths("car repair", KEYWORD) == []
     assert ibid.paths("car repair") == ["a.md"]
+
+
+def test_a_question_is_reranked_unless_that_is_off(ibid):
+    ibid.write("a.md", "We talked about when the night ferry leaves, and did not find out.")
+    ibid.write("b.md", "We talked about it: the night ferry leaves at 23:40.")
+    question = "When does the night ferry leave?"
+    best, other = ibid.json("search", question)["hits"]
+    assert best["path"] == "b.md"
+    assert best["relevance"] > other["relevance"]
+    assert "relevance" not in ibid.json("search", KEYWORD, question)["hits"][0]
+    ibid.run("config", "set", "rerank", "off")
+    assert "relevance" not in ibid.json("search", question)["hits"][0]
+
+
+def test_without_the_reranker_search_works_as_before(ibid, tmp_path):
+    ibid.write("a.md", "The mechanic replaced the brake pads and changed the oil.")
+    ibid.run("index")
+    for model in (MODELS / "search").glob("all-MiniLM-L6-v2-*/"):
+        shutil.copytree(model, tmp_path / "models/search" / model.name)
+    ibid.env |= {"IBID_MODELS": str(tmp_path / "models"), "IBID_OFFLINE": "1"}
+    result = ibid.json("search", "Who repaired my car?")
+    assert [hit["path"] for hit in result["hits"]] == ["a.md"]
+    assert "notices" not in result
+
+
+def test_a_hit_that_a_hop_reached_says_from_where(ibid):
+    ibid.write("Billing.md", "The billing service belongs to [[Ada]].")
+    ibid.write("Ada.md", "Plays the cello.")
+    question = "Which instrument has the owner of the billing service?"
+    assert ibid.json("search", KEYWORD, question)["hits"][1]["via"] == "Billing.md"
+    assert "by way of Billing.md" in ibid.run("search", KEYWORD, question).stdout
 
 
 def test_the_language_fits_the_vault_and_can_be_set(ibid):

@@ -49,6 +49,8 @@ class OpenVault {
   SearchModel search_model();
   Coverage coverage();
 
+  // Downloads it, if the settings want it. Search works without, so a failure is only a notice.
+  std::optional<std::string> install_reranker(const Monitor& monitor);
   // Installs the search model and embeds all that lacks a vector; returns how many passages.
   std::size_t build_vectors(const Monitor& monitor, const std::function<void()>& before_batch = {});
 
@@ -77,10 +79,12 @@ class OpenVault {
   void leave_upkeep_to(Upkeep upkeep) { upkeep_ = std::move(upkeep); }
   // Whether the settings let vectors be built.
   bool wants_vectors() const;
+  bool wants_reranking() const;
 
  private:
   std::shared_ptr<SemanticSearch> semantic();
   Found find_once(const Query& query, const SearchOptions& options, const Monitor& monitor);
+  void add_relevance(Found& found, const Query& query, const Monitor& monitor);
   Coverage catch_up(SemanticSearch& semantic, const std::shared_ptr<const Snapshot>& snapshot,
                     const Monitor& monitor);
 
@@ -88,6 +92,7 @@ class OpenVault {
   const VaultRecord record_;
   Index index_;
   std::optional<Upkeep> upkeep_;
+  Reranking reranking_;
 
   std::mutex mutex_;
   std::shared_ptr<SemanticSearch> semantic_;

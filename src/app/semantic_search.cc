@@ -1,14 +1,19 @@
 #include "app/semantic_search.h"
 
+#include "base/error.h"
 #include "base/parallel.h"
 #include "index/backlog.h"
 #include "inference/calibration.h"
+#include "inference/reranker.h"
 
 namespace ibid {
 namespace {
 
 // Small models gain nothing from more.
 constexpr std::size_t kMaxThreads = 8;
+constexpr std::chrono::minutes kBetweenDownloads(10);
+
+int model_threads() { return static_cast<int>(std::min(core_count(), kMaxThreads)); }
 
 }  // namespace
 
@@ -21,9 +26,7 @@ void SemanticSearch::install(const Monitor& monitor) {
 }
 
 Embedder& SemanticSearch::embedder() {
-  if (!embedder_) {
-    embedder_ = open_embedder(model_, home_, static_cast<int>(std::min(core_count(), kMaxThreads)));
-  }
+  if (!embedder_) embedder_ = open_embedder(model_, home_, model_threads());
   return *embedder_;
 }
 
@@ -64,6 +67,33 @@ SemanticSearch::Reading SemanticSearch::read(const std::shared_ptr<const Snapsho
     return cosines;
   };
   return reading;
+}
+
+void Reranking::install(const Home& home, Language language, const Monitor& monitor) {
+  if (const std::scoped_lock lock(mutex_);
+      home.offline || (failed_ && Clock::now() - *failed_ < kBetweenDownloads)) {
+    return;
+  }
+  try {
+    ibid::install(reranking_model(language), home, monitor);
+  } catch (const Error& error) {
+    const std::scoped_lock lock(mutex_);
+    if (error.fault() != Fault::cancelled) failed_ = Clock::now();
+    throw;
+  }
+}
+
+Relevance Reranking::relevance_to(std::string question, const Home& home, Language language,
+                                  std::stop_token stop) {
+  const std::scoped_lock lock(mutex_);
+  if (!reranker_ || language_ != language) {
+    const SearchModel model = reranking_model(language);
+    if (!is_installed(model, home)) return {};
+    reranker_ = open_reranker(model, home, model_threads());
+    language_ = language;
+  }
+  return [reranker = reranker_, question = std::move(question), stop = std::move(stop)](
+             std::span<const std::string> texts) { return reranker->score(question, texts, stop); };
 }
 
 }  // namespace ibid

@@ -4,12 +4,15 @@
 #include <memory>
 #include <mutex>
 
+#include "base/clock.h"
 #include "base/home.h"
 #include "index/vector_store.h"
 #include "inference/search_model.h"
 #include "retrieval/evidence.h"
 
 namespace ibid {
+
+class Reranker;
 
 // One search model with its vectors for one vault. Safe on many threads, which take turns.
 class SemanticSearch {
@@ -41,6 +44,21 @@ class SemanticSearch {
   std::mutex mutex_;
   VectorStore store_;
   std::unique_ptr<Embedder> embedder_;
+};
+
+// A reranker that is fetched and opened on first use. Safe on many threads.
+class Reranking {
+ public:
+  // Does nothing offline. Throws as install() does, and then does not try again for a while.
+  void install(const Home& home, Language language, const Monitor& monitor);
+  // Empty if the model is not installed. It stays valid after this object has gone.
+  Relevance relevance_to(std::string question, const Home& home, Language language, std::stop_token stop);
+
+ private:
+  std::mutex mutex_;
+  std::optional<Clock::time_point> failed_;
+  Language language_ = Language::english;
+  std::shared_ptr<Reranker> reranker_;
 };
 
 }  // namespace ibid

@@ -15,7 +15,36 @@ bool is_mostly_ascii(std::string_view text) {
   return std::ranges::count_if(text, is_ascii) * 2 >= std::ssize(text);
 }
 
+std::string not_reranked_notice(const Error& cause) {
+  return formatted("Hits are not reranked: {}. `ibid config set rerank off` ends these tries.",
+                   cause.what());
+}
+
 }  // namespace
+
+bool OpenVault::wants_reranking() const {
+  return ai_is_on(settings()) && settings().text(setting::kRerank) == "on";
+}
+
+std::optional<std::string> OpenVault::install_reranker(const Monitor& monitor) try {
+  if (wants_reranking() && index_.snapshot()->totals().notes > 0) {
+    reranking_.install(app_.home(), language(), monitor);
+  }
+  return std::nullopt;
+} catch (const Error& error) {
+  if (error.fault() == Fault::cancelled) throw;
+  return not_reranked_notice(error);
+}
+
+void OpenVault::add_relevance(Found& found, const Query& query, const Monitor& monitor) try {
+  if (auto notice = upkeep_ ? std::nullopt : install_reranker(monitor)) {
+    found.result.notices.push_back(*std::move(notice));
+  }
+  found.relevance = reranking_.relevance_to(query.text, app_.home(), language(), monitor.stop);
+} catch (const Error& error) {
+  if (error.fault() == Fault::cancelled) throw;
+  found.result.notices.push_back(not_reranked_notice(error));
+}
 
 bool OpenVault::wants_vectors() const {
   return ai_is_on(settings()) && settings().text(setting::kVectors) == "build";
@@ -102,6 +131,9 @@ OpenVault::Found OpenVault::find_once(const Query& query, const SearchOptions& o
       // An English model makes noise of other scripts.
       if (language == Language::many || is_mostly_ascii(query.text)) {
         reading = found.keep_alive->read(snapshot, query.text);
+        if (options.rerank && (is_question(query) || query.deeper) && wants_reranking()) {
+          add_relevance(found, query, monitor);
+        }
       }
       found.result.coverage = coverage;
       if (coverage.missing() > 0) {
@@ -115,7 +147,8 @@ OpenVault::Found OpenVault::find_once(const Query& query, const SearchOptions& o
     }
   }
   found.likeness = std::move(reading.likeness);
-  found.result.ranking = rank(*snapshot, query, language, reading.cosines, options.limit);
+  found.result.ranking =
+      rank(*snapshot, query, language, reading.cosines, options.limit, found.relevance);
   if (found.result.ranking.phrase_dropped) {
     found.result.notices.emplace_back("No note has the quoted phrase; these have its words.");
   }

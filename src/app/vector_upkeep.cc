@@ -74,28 +74,30 @@ Millis VectorUpkeep::advance(const std::stop_token& stop) {
     }
     failed_ = Clock::now();
     failed_model_ = model.id;
-    fetch(model, stop);
+    set_notice("");
+    install(model, home_, fetching("Fetching the search model", stop));
   }
   const Coverage coverage = vault_.coverage();
   if (coverage.missing() <= (advanced_ ? 0 : OpenVault::kEmbeddedOnTheSpot)) {
-    rest("");
+    // Last, since search gains more from vectors.
+    const auto notice = vault_.install_reranker(fetching("Fetching the reranker", stop));
+    rest(notice.value_or(""));
     return kUntilAsked;
   }
   follow_backlog(coverage);
   return kBetweenReadings;
 }
 
-void VectorUpkeep::fetch(const SearchModel& model, const std::stop_token& stop) {
-  set_notice("");
-  const auto show = [&](Progress progress) {
-    progress.what = "Fetching the search model";
+Monitor VectorUpkeep::fetching(std::string_view what, const std::stop_token& stop) {
+  const auto show = [this, what](Progress progress) {
+    progress.what = what;
     if (!meter_.record(progress)) return;
     feed_.post_state();
     if (vault_.wants_vectors()) return;
     failed_.reset();
     fail(Fault::cancelled, "paused");
   };
-  install(model, home_, {show, stop});
+  return {show, stop};
 }
 
 void VectorUpkeep::follow_backlog(const Coverage& coverage) {

@@ -10,8 +10,8 @@
 
 namespace ibid {
 
-// Fetches a vault's search model and has the runtime build its vectors, as far as the settings
-// allow, on a thread of its own. It does nothing until the first call of look().
+// Fetches a vault's search model and reranker and has the runtime build its vectors, as far as the
+// settings allow, on a thread of its own. It does nothing until the first call of look().
 class VectorUpkeep {
  public:
   VectorUpkeep(const Home& home, OpenVault& vault, ChangeFeed& feed);
@@ -28,7 +28,8 @@ class VectorUpkeep {
   void run(const std::stop_token& stop);
   // Returns when to come back unasked.
   Millis advance(const std::stop_token& stop);
-  void fetch(const SearchModel& model, const std::stop_token& stop);
+  // Shows a download, and ends it when the settings no longer want it.
+  Monitor fetching(std::string_view what, const std::stop_token& stop);
   void follow_backlog(const Coverage& coverage);
   void rest(std::string notice);
   void set_notice(std::string notice);

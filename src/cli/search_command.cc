@@ -14,7 +14,10 @@ namespace {
 Json result_json(const OpenVault& vault, std::string_view query, const SearchResult& result) {
   Json json = {{"query", query}, {"hits", Json::array()}};
   for (const Hit& hit : result.ranking.hits) {
-    json["hits"].emplace_back(to_json(vault.best_span(hit), "text"))["score"] = hit.score;
+    Json& shown = json["hits"].emplace_back(to_json(vault.best_span(hit), "text"));
+    shown["score"] = hit.score;
+    if (const auto relevance = hit.passages.front().relevance) shown["relevance"] = *relevance;
+    if (!hit.via.empty()) shown["via"] = hit.via;
   }
   if (const auto& coverage = result.coverage) {
     json["vectors"] = {{"embedded", coverage->embedded}, {"passages", coverage->passages}};
@@ -28,6 +31,7 @@ void print_hits(const OpenVault& vault, const SearchResult& result) {
     const Span span = snippet(vault.best_span(hit), result.ranking.matcher);
     write(stdout, formatted("{}:{}", hit.note->path, span.line()), Style::accent);
     print("  " + span.trail(), Style::bold);
+    if (!hit.via.empty()) print("    by way of " + hit.via, Style::dim);
     constexpr std::size_t kShownBytes = 300;
     const std::string text = collapse_spaces(span.readable());
     print(formatted("    {}{}\n", clip(text, kShownBytes), text.size() > kShownBytes ? "…" : ""));

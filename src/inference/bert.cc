@@ -24,22 +24,23 @@ class BertWriter {
     const Value ids = graph_.token_input("input_ids");
     const Value types = graph_.token_input("token_type_ids");
     const Value length = graph_.apply("Shape", {ids}, GraphWriter::attribute("start", 1));
-    const Value positions =
-        graph_.apply("Slice", {table("embeddings.position_embeddings.weight"),
-                               graph_.constant(std::vector<std::int64_t>{0}, {1}), length});
+    const Value positions = graph_.apply(
+        "Slice", {table("embeddings.position_embeddings.weight", shape_.first_position),
+                  whole_number(0), length});
     const Value kinds =
         graph_.apply("Gather", {table("embeddings.token_type_embeddings.weight"), types});
     return add_and_normalize(words(ids), graph_.apply("Add", {kinds, positions}), "embeddings");
   }
 
-  Value layer(const Value& input, int index) {
+  // Only the tokens in `wanted` get new states; they attend to all those of `input`.
+  Value layer(const Value& input, const Value& wanted, int index) {
     const std::string name = formatted("encoder.layer.{}.", index);
     const Value attended = graph_.apply(
         "com.microsoft.MultiHeadAttention",
-        {linear(input, name + "attention.self.query"), linear(input, name + "attention.self.key"),
+        {linear(wanted, name + "attention.self.query"), linear(input, name + "attention.self.key"),
          linear(input, name + "attention.self.value")},
         GraphWriter::attribute("num_heads", shape_.heads));
-    const Value mixed = add_and_normalize(linear(attended, name + "attention.output.dense"), input,
+    const Value mixed = add_and_normalize(linear(attended, name + "attention.output.dense"), wanted,
                                           name + "attention.output");
     // The approximation's error is far below that of rounding the weights.
     const Value wide =
@@ -47,7 +48,20 @@ class BertWriter {
     return add_and_normalize(linear(wide, name + "output.dense"), mixed, name + "output");
   }
 
+  Value first_token(const Value& states) {
+    return graph_.apply("Slice", {states, whole_number(0), whole_number(1), whole_number(1)});
+  }
+
+  Value classify(const Value& state) {
+    const bool has_pooler = weights_.find("pooler.dense.weight") != nullptr;
+    const Value pooled =
+        graph_.apply("Tanh", {linear(state, has_pooler ? "pooler.dense" : "classifier.dense")});
+    return linear(pooled, has_pooler ? "classifier" : "classifier.out_proj");
+  }
+
  private:
+  Value whole_number(std::int64_t value) { return graph_.constant(std::vector{value}, {1}); }
+
   const Matrix& matrix(const std::string& name) const {
     const Matrix* found = weights_.find(name);
     if (found == nullptr) fail(Fault::damaged, "the weights lack {}", name);
@@ -58,11 +72,12 @@ class BertWriter {
     return graph_.constant(matrix(name).row(0), {matrix(name).columns});
   }
 
-  Value table(const std::string& name) {
+  Value table(const std::string& name, std::size_t first_row = 0) {
     const Matrix& source = matrix(name);
     std::vector<float> values;
-    for (std::size_t row = 0; row < source.rows; ++row) values.append_range(source.row(row));
-    return graph_.constant(values, {source.rows, source.columns});
+    for (std::size_t row = first_row; row < source.rows; ++row)
+      values.append_range(source.row(row));
+    return graph_.constant(values, {source.rows - first_row, source.columns});
   }
 
   struct Quantized {
@@ -131,10 +146,23 @@ void write_bert(const Weights& weights, const BertShape& shape, GraphWriter& gra
   BertWriter writer(weights, shape, graph, monitor.stop);
   Value states = writer.embeddings();
   for (int layer = 0; layer < shape.layers; ++layer) {
-    states = writer.layer(states, layer);
+    states = writer.layer(states, states, layer);
     monitor.report({"Preparing the search model", layer + 1U, static_cast<unsigned>(shape.layers)});
   }
   graph.finish(states);
+}
+
+void write_bert_classifier(const Weights& weights, const BertShape& shape, GraphWriter& graph,
+                           const Monitor& monitor) {
+  BertWriter writer(weights, shape, graph, monitor.stop);
+  Value states = writer.embeddings();
+  for (int layer = 0; layer < shape.layers; ++layer) {
+    // The classifier reads one token, which saves most of the last layer's work.
+    const bool is_last = layer + 1 == shape.layers;
+    states = writer.layer(states, is_last ? writer.first_token(states) : states, layer);
+    monitor.report({"Preparing the reranker", layer + 1U, static_cast<unsigned>(shape.layers)});
+  }
+  graph.finish(writer.classify(states));
 }
 
 }  // namespace ibid

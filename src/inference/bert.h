@@ -11,6 +11,7 @@ struct BertShape {
   int layers = 0;
   int heads = 0;
   float epsilon = 0;
+  std::size_t first_position = 0;  // RoBERTa counts from 2.
 };
 
 bool has_bert_weights(const Weights& weights, const BertShape& shape);
@@ -20,5 +21,9 @@ bool has_bert_weights(const Weights& weights, const BertShape& shape);
 // Throws Fault::damaged if a weight is missing.
 void write_bert(const Weights& weights, const BertShape& shape, GraphWriter& graph,
                 const Monitor& monitor);
+
+// The same with the classifier on top, so that the graph gives one number for each text.
+void write_bert_classifier(const Weights& weights, const BertShape& shape, GraphWriter& graph,
+                           const Monitor& monitor);
 
 }  // namespace ibid

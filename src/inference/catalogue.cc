@@ -49,6 +49,34 @@ std::span<const CatalogueEntry> catalogue() {
                  {"45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1", 133'466'304}},
             }},
        .overrides = {.max_tokens = 512, .query_prefix = "query: ", .passage_prefix = "passage: "}},
+      // Apache-2.0.
+      {.name = kEnglishReranker,
+       .source =
+           {"cross-encoder/ms-marco-MiniLM-L6-v2",
+            "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+            {
+                {"config.json",
+                 {"380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc", 794}},
+                {"tokenizer.json",
+                 {"d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66", 711'396}},
+                {"model.safetensors",
+                 {"821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae", 90'870'598}},
+            }},
+       .reranks = PairStyle::bert},
+      // Apache-2.0.
+      {.name = kMultilingualReranker,
+       .source =
+           {"cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+            "1427fd652930e4ba29e8149678df786c240d8825",
+            {
+                {"config.json",
+                 {"cc2cfe51aa3fd759d21d21acf5dfd6994aa67a3c9210636d22e143699d336c77", 891}},
+                {"tokenizer.json",
+                 {"62c24cdc13d4c9952d63718d6c9fa4c287974249e16b7ade6d5a85e7bbb75626", 17'082'660}},
+                {"model.safetensors",
+                 {"5daeca2481a76b5976a2bdc32f0a78532b6716da4f8cd3ff59460ef8d2f359b4", 470'592'698}},
+            }},
+       .reranks = PairStyle::roberta},
   };
   return kEntries;
 }

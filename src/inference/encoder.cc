@@ -68,11 +68,15 @@ class Encoder::Session {
   }
 
   void run(std::span<const TokenIds> inputs, const Batch& batch, const Ort::RunOptions& options,
-           const Receiver& receive) {
+           const Receiver& receive, std::size_t second_text) {
     TokenIds ids;
-    for (const std::size_t index : batch) ids.append_range(inputs[index]);
+    TokenIds types;
+    for (const std::size_t index : batch) {
+      ids.append_range(inputs[index]);
+      for (std::size_t i = 0; i < inputs[index].size(); ++i)
+        types.push_back(i < second_text ? 0 : 1);
+    }
     TokenIds ones(ids.size(), 1);
-    TokenIds zeros(ids.size(), 0);
     const std::array<std::int64_t, 2> extents = {std::ssize(batch), std::ssize(inputs[batch[0]])};
     std::vector<const char*> names;
     std::vector<Ort::Value> values;
@@ -80,7 +84,7 @@ class Encoder::Session {
       if (name != "input_ids" && name != "attention_mask" && name != "token_type_ids") {
         fail(Fault::usage, "the model asks for {}, which a text encoder does not", name);
       }
-      TokenIds& data = name == "input_ids" ? ids : name == "attention_mask" ? ones : zeros;
+      TokenIds& data = name == "input_ids" ? ids : name == "attention_mask" ? ones : types;
       names.push_back(name.c_str());
       values.push_back(Ort::Value::CreateTensor(memory_, data.data(), data.size(), extents.data(),
                                                 extents.size()));
@@ -115,14 +119,14 @@ Encoder::Encoder(const Path& graph_file, int threads) try
 Encoder::~Encoder() = default;
 
 void Encoder::run(std::span<const TokenIds> inputs, const std::stop_token& stop,
-                  const Receiver& receive) try {
+                  const Receiver& receive, std::size_t second_text) try {
   const std::vector<Batch> batches = batches_of(inputs);
   Ort::RunOptions options;
   const std::stop_callback interrupt(stop, [&] { options.SetTerminate(); });
   std::atomic<std::size_t> next = 0;
   run_on_threads(std::clamp<std::size_t>(batches.size(), 1, std::max(threads_, 1)), [&] {
     for (std::size_t i = next++; i < batches.size(); i = next++) {
-      session_->run(inputs, batches[i], options, receive);
+      session_->run(inputs, batches[i], options, receive, second_text);
     }
   });
 } catch (const Ort::Exception& error) {

@@ -22,8 +22,11 @@ class Encoder {
   Encoder(const Path& graph_file, int threads);
   ~Encoder();
 
-  // Throws Fault::cancelled within one operator's time of a stop.
-  void run(std::span<const TokenIds> inputs, const std::stop_token& stop, const Receiver& receive);
+  // Tokens from place `second_text` on have the type 1. Throws Fault::cancelled within one
+  // operator's time of a stop.
+  static constexpr std::size_t kOneText = SIZE_MAX;
+  void run(std::span<const TokenIds> inputs, const std::stop_token& stop, const Receiver& receive,
+           std::size_t second_text = kOneText);
 
   // Saves anybody's ONNX encoder with its operators fused, and its weights in `data_file` beside.
   static void optimize(const Path& source, const Path& graph_file, const Path& data_file);

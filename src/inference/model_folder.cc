@@ -29,6 +29,19 @@ struct Description {
   std::optional<BertShape> bert;
 };
 
+BertShape shape_of(const Json& config) {
+  const BertShape shape{.layers = config.at("num_hidden_layers"),
+                        .heads = config.at("num_attention_heads"),
+                        .epsilon = config.value("layer_norm_eps", 1e-12F),
+                        .first_position = config.at("model_type") == "bert" ? 0U : 2U};
+  if (shape.heads < 1) fail(Fault::damaged, "its config.json gives no attention heads");
+  return shape;
+}
+
+void write_vocabulary(const Path& source, const PreparedFiles& target) {
+  replace_file(target.vocabulary(), Vocabulary::compile(read_file(source / "tokenizer.json")));
+}
+
 void read_config(const Json& config, Description& model) {
   model.settings.dimensions = config.at(config.contains("dim") ? "dim" : "hidden_size");
   model.settings.max_tokens =
@@ -36,10 +49,7 @@ void read_config(const Json& config, Description& model) {
   if (config.value("model_type", "") == "bert" &&
       config.value("hidden_act", "gelu").starts_with("gelu") &&
       config.value("position_embedding_type", "absolute") == "absolute") {
-    model.bert = {.layers = config.at("num_hidden_layers"),
-                  .heads = config.at("num_attention_heads"),
-                  .epsilon = config.value("layer_norm_eps", 1e-12F)};
-    if (model.bert->heads < 1) fail(Fault::damaged, "its config.json gives no attention heads");
+    model.bert = shape_of(config);
   }
 }
 
@@ -122,11 +132,20 @@ void prepare_model(const Path& source, const Overrides& overrides, const Prepare
   if (!overrides.query_prefix.empty()) settings.query_prefix = overrides.query_prefix;
   if (!overrides.passage_prefix.empty()) settings.passage_prefix = overrides.passage_prefix;
 
-  replace_file(target.vocabulary(), Vocabulary::compile(read_file(source / "tokenizer.json")));
+  write_vocabulary(source, target);
   write_graph(source / weights, model, target, monitor);
   SentenceEmbedder trial("", target, settings, 1);
   settings.related_from = measure_related_from(trial, monitor.stop);
   replace_file(target.settings(), json_text(settings));
+}
+
+void prepare_reranker(const Path& source, const PreparedFiles& target, const Monitor& monitor) {
+  BertShape shape;
+  read_json(source / "config.json", [&](const Json& config) { shape = shape_of(config); });
+  write_vocabulary(source, target);
+  GraphWriter graph(target.graph(), target.weights());
+  write_bert_classifier(Weights(source / "model.safetensors"), shape, graph, monitor);
+  replace_file(target.settings(), "{}");
 }
 
 EmbedderSettings read_settings(const PreparedFiles& files) {

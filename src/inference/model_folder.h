@@ -34,6 +34,9 @@ std::string choose_weights(const Path& source, const std::function<bool(std::str
 void prepare_model(const Path& source, const Overrides& overrides, const PreparedFiles& target,
                    const Monitor& monitor);
 
+// The same for a cross-encoder of the catalogue.
+void prepare_reranker(const Path& source, const PreparedFiles& target, const Monitor& monitor);
+
 EmbedderSettings read_settings(const PreparedFiles& files);
 
 }  // namespace ibid

@@ -20,6 +20,12 @@ namespace fs = std::filesystem;
 constexpr int kFormat = 1;
 constexpr std::string_view kDownloading = "Downloading the search model";
 
+bool reranks(const CatalogueEntry* entry) { return entry != nullptr && entry->reranks; }
+
+std::string_view role_of(const SearchModel& model) {
+  return reranks(find_in_catalogue(model.name)) ? "reranker" : "search model";
+}
+
 // "<readable name>-<which model>-<which state of it>"
 std::string id_of(const std::string& name, std::string_view state) {
   std::string readable = Path(name).filename().native().substr(0, 60);
@@ -92,7 +98,8 @@ void fetch_and_prepare(const SearchModel& model, const Home& home, const Monitor
   const CatalogueEntry* entry = find_in_catalogue(model.name);
   Path source = installed.native() + ".download";
   if (entry != nullptr) {
-    fetch_files(entry->source, source, kDownloading, home, monitor);
+    fetch_files(entry->source, source, reranks(entry) ? "Downloading the reranker" : kDownloading,
+                home, monitor);
   } else if (is_hub_name(model.name)) {
     fetch_unpinned(model.name, source, home, monitor);
   } else {
@@ -101,17 +108,36 @@ void fetch_and_prepare(const SearchModel& model, const Home& home, const Monitor
   const Path draft = installed.native() + ".draft";
   fs::remove_all(draft);
   make_private_folder(draft);
-  prepare_model(source, entry != nullptr ? entry->overrides : Overrides(), {draft}, monitor);
+  if (reranks(entry)) {
+    prepare_reranker(source, {draft}, monitor);
+  } else {
+    prepare_model(source, entry != nullptr ? entry->overrides : Overrides(), {draft}, monitor);
+  }
   flush_files(draft);
   fs::remove_all(installed);
   fs::rename(draft, installed);
 }
 
+template <typename Open>
+auto open_installed(const SearchModel& model, const Home& home, const Open& open) {
+  if (!is_installed(model, home)) {
+    fail(Fault::not_found, "the {} {} is not installed", role_of(model), model.name);
+  }
+  const PreparedFiles files = files_of(model, home);
+  try {
+    return open(files);
+  } catch (const Error& error) {
+    fail(error.fault(), "cannot open the {}: {}; remove {} to have it installed again",
+         role_of(model), error.what(), files.folder.native());
+  }
+}
+
 }  // namespace
 
 std::span<const SearchModel> search_model_catalogue() {
-  static const auto kModels =
-      catalogue() | std::views::transform(pinned_model) | std::ranges::to<std::vector>();
+  static const auto kModels = catalogue() |
+                              std::views::filter([](const auto& entry) { return !entry.reranks; }) |
+                              std::views::transform(pinned_model) | std::ranges::to<std::vector>();
   return kModels;
 }
 
@@ -119,8 +145,15 @@ SearchModel default_search_model(Language language) {
   return search_model(language == Language::english ? kEnglishModel : kMultilingualModel);
 }
 
+SearchModel reranking_model(Language language) {
+  return pinned_model(
+      *find_in_catalogue(language == Language::english ? kEnglishReranker : kMultilingualReranker));
+}
+
 SearchModel search_model(std::string_view name) {
-  if (const CatalogueEntry* entry = find_in_catalogue(name)) return pinned_model(*entry);
+  const CatalogueEntry* entry = find_in_catalogue(name);
+  if (reranks(entry)) fail(Fault::usage, "{} is a reranker, and makes no vectors", name);
+  if (entry != nullptr) return pinned_model(*entry);
   std::error_code absent;
   if (const Path folder = fs::canonical(name, absent); fs::is_directory(folder, absent)) {
     return folder_model(folder);
@@ -150,23 +183,23 @@ void install(const SearchModel& model, const Home& home, const Monitor& monitor)
     remove_leftovers(files_of(model, home).folder, family);
   } catch (const Error& error) {
     if (error.fault() != Fault::usage && error.fault() != Fault::damaged) throw;
-    fail(error.fault(), "cannot use {} as the search model: {}", model.name, error.what());
+    fail(error.fault(), "cannot use {} as the {}: {}", model.name, role_of(model), error.what());
   } catch (const fs::filesystem_error& error) {
     fail(Fault::io, "cannot install {}: {}", model.name, error.what());
   }
 }
 
 std::unique_ptr<Embedder> open_embedder(const SearchModel& model, const Home& home, int threads) {
-  if (!is_installed(model, home)) {
-    fail(Fault::not_found, "the search model {} is not installed", model.name);
-  }
-  const PreparedFiles files = files_of(model, home);
-  try {
+  return open_installed(model, home, [&](const PreparedFiles& files) {
     return std::make_unique<SentenceEmbedder>(model.id, files, read_settings(files), threads);
-  } catch (const Error& error) {
-    fail(error.fault(), "cannot open the search model: {}; remove {} to have it installed again",
-         error.what(), files.folder.native());
-  }
+  });
+}
+
+std::unique_ptr<Reranker> open_reranker(const SearchModel& model, const Home& home, int threads) {
+  return open_installed(model, home, [&](const PreparedFiles& files) {
+    return std::make_unique<Reranker>(
+        files, find_in_catalogue(model.name)->reranks.value_or(PairStyle::bert), threads);
+  });
 }
 
 }  // namespace ibid

@@ -111,6 +111,24 @@ TEST(SearchModel, InstallsByAHuggingFaceName) {
             0.98);
 }
 
+// The expected logits are those of the published weights, computed in full precision.
+TEST(Reranker, AgreesWithTheUnroundedModels) {
+  const auto logits = [](Language language, const char* question) {
+    const SearchModel model = reranking_model(language);
+    install(model, testing::models_home(), {});
+    return open_reranker(model, testing::models_home(), 2)
+        ->score(question, std::span(kPassages).first(3), {});
+  };
+  using ::testing::FloatNear;
+  using ::testing::Pointwise;
+  EXPECT_THAT(logits(Language::english, "How much did the new battery cost?"),
+              Pointwise(FloatNear(0.5), {1.47F, -11.22F, -11.28F}));
+  EXPECT_THAT(logits(Language::many, "Сколько стоил новый аккумулятор?"),
+              Pointwise(FloatNear(0.8), {-0.02F, -9.40F, -9.82F}));
+  EXPECT_LT(logits(Language::english, std::string(9000, '?').c_str()).front(), 0);
+  EXPECT_THAT(error_of([] { search_model(kEnglishReranker); })->what(), HasSubstr("reranker"));
+}
+
 // The English model's published files in a folder of the user's.
 class FolderModel : public ::testing::Test {
  protected:

@@ -120,7 +120,9 @@ void Weights::add(std::string_view name, const std::vector<std::int64_t>& shape,
   }
   if (matrix.transposed) std::swap(matrix.rows, matrix.columns);
   // A model saved with a task's head has its encoder under this name.
-  if (name.starts_with("bert.")) name.remove_prefix(5);
+  if (name.starts_with("bert.") || name.starts_with("roberta.")) {
+    name.remove_prefix(name.find('.') + 1);
+  }
   matrices_.emplace(name, std::move(matrix));
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <ranges>
 
 #include "retrieval/occurrences.h"
@@ -32,6 +33,7 @@ class Scorer {
     usual_passage_ = words / static_cast<float>(totals.passages + 1);
     usual_note_ = words / static_cast<float>(totals.notes + 1);
     scores_.passages.resize(snapshot.passage_slots());
+    scores_.terms.resize(snapshot.passage_slots());
     scores_.notes.resize(snapshot.note_slots());
     scores_.standings.resize(snapshot.note_slots());
     for (std::uint32_t note = 0; note < snapshot.note_slots(); ++note) {
@@ -96,6 +98,9 @@ class Scorer {
     const auto holders = static_cast<float>(notes_found(false).size());
     const auto notes = static_cast<float>(snapshot_.totals().notes);
     const float rarity = std::log1p((notes - holders + 0.5F) / (holders + 0.5F));
+    using TermBits = KeywordScores::TermBits;
+    const std::size_t place = scores_.rarities.size();
+    const TermBits bit = place < std::numeric_limits<TermBits>::digits ? TermBits{1} << place : 0;
     scores_.rarities.push_back(rarity);
     const float weight = term.weight * rarity;
     for (const auto [part, found] : std::views::zip(snapshot_.parts(), found_)) {
@@ -108,6 +113,7 @@ class Scorer {
             weight * saturate(here.count + title + (kHeadingWeight * here.in_heading),
                               part.segment.passages()[here.passage - part.first_passage].length,
                               usual_passage_);
+        scores_.terms[here.passage] |= bit;
         in_note += here.count;
         heading = std::max(heading, kHeadingWeight * here.in_heading);
         if (i + 1 < found.size() && found[i + 1].note == here.note) continue;
@@ -176,7 +182,9 @@ void score_signs(const Snapshot& snapshot, std::string_view signs, KeywordScores
 
 KeywordScores score_keywords(const Snapshot& snapshot, const Query& query, Language language) {
   KeywordScores scores = Scorer(snapshot, language).score(query);
-  if (query.terms.empty() && !query.text.empty()) score_signs(snapshot, query.text, scores);
+  if (query.terms.empty() && !query.text.empty() && !query.within) {
+    score_signs(snapshot, query.text, scores);
+  }
   return scores;
 }
 

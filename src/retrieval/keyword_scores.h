@@ -16,7 +16,10 @@ struct KeywordScores {
     as_typed,  // It has the identifier that was looked up, or a word that no other note has.
   };
 
+  using TermBits = std::uint32_t;  // One for each of the query's first terms.
+
   std::vector<float> passages;
+  std::vector<TermBits> terms;  // That each passage has.
   std::vector<float> notes;
   std::vector<Standing> standings;
   std::vector<float> rarities;  // The inverse document frequency of each of the query's terms.

@@ -111,7 +111,7 @@ Query build(std::vector<Piece> pieces, bool with_operators) {
   // With nothing to exclude from, "-webkit-box" is what is being looked for.
   if (!std::ranges::all_of(pieces, &Piece::negated)) {
     std::erase_if(pieces, [&](const Piece& piece) {
-      Term term = piece.negated ? as_typed(Words(piece.text)) : Term();
+      Term term = piece.negated ? phrase_of(piece.text) : Term();
       if (!term.words.empty() && query.excluded.size() < Query::kMaxTerms) {
         query.excluded.push_back(std::move(term));
       }
@@ -125,7 +125,7 @@ Query build(std::vector<Piece> pieces, bool with_operators) {
   for (const Piece& piece : pieces) {
     query.text += query.text.empty() ? "" : " ";
     query.text += piece.text;
-    Term term = piece.quoted && with_operators ? as_typed(Words(piece.text)) : Term();
+    Term term = piece.quoted && with_operators ? phrase_of(piece.text) : Term();
     if (!term.words.empty() && query.required.size() < Query::kMaxTerms) {
       query.required.push_back(std::move(term));
     }
@@ -155,12 +155,27 @@ Query parse_search(std::string_view text, bool typing) {
       pieces.back().negated) {
     return query;
   }
-  const Term last = as_typed(Words(pieces.back().text));
+  const Term last = phrase_of(pieces.back().text);
   if (last.words.empty() || last.words.back().size() < 2) return query;
   if (const auto place = query.add({{last.words.back()}})) query.terms[*place].unfinished = true;
   return query;
 }
 
 Query parse_question(std::string_view text) { return build(pieces_of(text, false), false); }
+
+Term phrase_of(std::string_view text) { return as_typed(Words(text)); }
+
+bool is_question(const Query& query) {
+  if (query.terms.empty() || !query.required.empty() ||
+      std::ranges::any_of(query.terms, &Term::unfinished)) {
+    return false;
+  }
+  const std::size_t words = Words(query.text).length();
+  // In a script without spaces, only its length tells a question from a name.
+  constexpr std::size_t kLongestName = 6;
+  if (query.lookup) return words > kLongestName && !is_ascii(query.text.front());
+  const auto typed = static_cast<std::size_t>(std::ranges::count(query.text, ' ')) + 1;
+  return query.subjects > 3 || (typed >= 3 && typed > query.subjects);
+}
 
 }  // namespace ibid

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,6 +11,7 @@
 namespace ibid {
 
 class Snapshot;
+struct Document;
 
 // The notes that pass a question's filters.
 struct NoteSet {
@@ -17,6 +19,8 @@ struct NoteSet {
   std::vector<std::uint32_t> notes;          // Live ones, in rising order.
   // They are what was asked for, so each is a hit even if it has none of the query's words.
   bool is_the_answer = false;
+  // The bytes of a note that made it pass, such as a task's date or an @name. May be null.
+  std::function<std::vector<std::uint32_t>(const Document&)> places;
 };
 
 // One word, which matches in all its forms, or several that must stand together as typed.
@@ -56,5 +60,12 @@ Query parse_search(std::string_view text, bool typing = false);
 
 // A question in plain words, where quotes and dashes are only punctuation.
 Query parse_question(std::string_view text);
+
+// The text's words, to be found together as typed.
+Term phrase_of(std::string_view text);
+
+// Whether it reads as a question or a statement. A few key words, a quoted phrase and a word that
+// is still being typed are look-ups, which gain nothing from reranking and hops.
+bool is_question(const Query& query);
 
 }  // namespace ibid

@@ -1,119 +1,105 @@
 #include "retrieval/ranking.h"
 
 #include <algorithm>
-#include <ranges>
 #include <span>
 
-#include "index/vector_store.h"
-#include "retrieval/keyword_scores.h"
+#include "base/clock.h"
+#include "base/text.h"
+#include "document/scanning.h"
+#include "index/embedding_input.h"
+#include "retrieval/hops.h"
 
 namespace ibid {
 namespace {
 
-using Standing = KeywordScores::Standing;
+using namespace std::chrono_literals;
 
-// Keyword scores are scaled so that the best is 1; a cosine counts this many times itself.
-constexpr float kMeaningWeight = 2;
-// The best does not count as 1 if it has less than this much of the query: one stray word in common
-// must not outweigh the meaning.
-constexpr float kConvincingShare = 0.8F;
-// How much of a note's keyword score is that of its best passage, and not of the whole note.
-constexpr float kPassageShare = 0.5F;
-// With none of the query's words, a note needs this share of the cosine that counts as related.
-constexpr float kLeastRelated = 0.8F;
-// Front matter repeats a note's key words, but its text is what people want to be shown.
-constexpr float kFrontMatterShare = 0.7F;
-// A saved answer restates other notes, under a title that is the very question.
-constexpr float kSavedAnswerShare = 0.5F;
-constexpr std::size_t kPassagesPerHit = 4;
+// However few hits are wanted, so that the first ones do not depend on the limit.
+constexpr std::size_t kLeastListed = 30;
 
-float highest(std::span<const float> values, float least) {
-  for (const float value : values) least = std::max(least, value);
-  return least;
+struct Allowance {
+  float least_share;  // Of the best score, that a passage needs to be a rival.
+  std::size_t bytes;  // Of text. About a quarter as many tokens.
+  Millis time;        // For a slow or busy machine; the bytes usually end first.
+};
+constexpr Allowance kUsual{0.75F, 8'000, 2s};
+constexpr Allowance kDeeper{0.5F, 30'000, 6s};
+constexpr std::size_t kPassagesPerNote = 2;
+constexpr std::size_t kPassagesAtOnce = 4;
+
+// What one step of the reranker's logit is worth, as a share of the best score. It was trained on
+// questions, and judges those better than statements. In other languages than English the first
+// order is less sure.
+float relevance_weight(const Query& query, Language language) {
+  const std::string opening = ascii_lower(query.text.substr(0, query.text.find(' ')));
+  const bool asks =
+      query.text.ends_with('?') || is_one_of(opening, "who whose what which when where why how");
+  return asks || language == Language::many ? 0.07F : 0.02F;
 }
 
-class Fusion {
- public:
-  Fusion(const Snapshot& snapshot, const KeywordScores& keywords, float least_best,
-         std::span<const float> cosines)
-      : snapshot_(snapshot),
-        keywords_(keywords),
-        cosines_(cosines),
-        best_passage_(highest(keywords.passages, least_best)),
-        best_note_(highest(keywords.notes, least_best)),
-        best_cosine_(highest(cosines, 0)) {}
-
-  std::vector<Hit> best(std::size_t limit) const {
-    std::vector<std::pair<float, std::uint32_t>> scored;
-    for (const Snapshot::Part& part : snapshot_.parts()) {
-      const auto rows = part.segment.notes();
-      for (std::uint32_t i = 0; i < part.segment.note_count(); ++i) {
-        const float score =
-            note_score(part.first_note + i, part.first_passage + rows[i].first_passage,
-                       rows[i + 1].first_passage - rows[i].first_passage);
-        if (score <= 0) continue;
-        scored.emplace_back(rows[i].saved_answer != 0 ? score * kSavedAnswerShare : score,
-                            part.first_note + i);
-      }
-    }
-    const auto end = scored.begin() + static_cast<std::ptrdiff_t>(std::min(limit, scored.size()));
-    std::partial_sort(scored.begin(), end, scored.end(), [&](const auto& a, const auto& b) {
-      return a.first != b.first ? a.first > b.first
-                                : snapshot_.path(a.second) < snapshot_.path(b.second);
-    });
-    std::vector<Hit> hits;
-    for (const auto& [score, note] : std::span(scored.begin(), end))
-      hits.push_back(hit(note, score));
-    return hits;
-  }
-
- private:
-  // Where there is no vector, the keywords speak for the meaning too.
-  float fuse(float keyword, float cosine) const {
-    return keyword + (kMeaningWeight * (cosine == VectorStore::kNoVector ? keyword * best_cosine_
-                                                                         : std::max(cosine, 0.0F)));
-  }
-
-  float note_score(std::uint32_t note, std::uint32_t first, std::uint32_t count) const {
-    const Standing standing = keywords_.standings[note];
-    const bool has_words = keywords_.notes[note] > 0;
-    if (standing == Standing::ruled_out || (!has_words && cosines_.empty())) return 0;
-    const float cosine = cosines_.empty()
-                             ? VectorStore::kNoVector
-                             : highest(cosines_.subspan(first, count), VectorStore::kNoVector);
-    if (!has_words) return cosine < kLeastRelated * kRelated ? 0 : fuse(0, cosine);
-    const float passage = highest(std::span(keywords_.passages).subspan(first, count), 0);
-    const float score = fuse((kPassageShare * passage / best_passage_) +
-                                 ((1 - kPassageShare) * keywords_.notes[note] / best_note_),
-                             cosine);
-    return standing == Standing::as_typed ? score + fuse(1, best_cosine_) : score;
-  }
-
-  Hit hit(std::uint32_t note, float score) const {
-    Hit hit{.note = snapshot_.read(note), .score = score};
-    const auto [first, last] = snapshot_.passages_of(note);
-    const bool as_typed = keywords_.standings[note] == Standing::as_typed;
-    for (std::uint32_t passage = first; passage < last; ++passage) {
-      const float keyword = keywords_.passages[passage] / best_passage_;
-      const float cosine = cosines_.empty() ? VectorStore::kNoVector : cosines_[passage];
-      RankedPassage ranked{passage - first, fuse(keyword, cosine)};
-      if (as_typed) ranked.score += keyword * fuse(1, best_cosine_);
-      if (hit.note->document.passages[ranked.index].front_matter) ranked.score *= kFrontMatterShare;
-      if (cosine != VectorStore::kNoVector) ranked.cosine = cosine;
-      hit.passages.push_back(ranked);
-    }
-    std::ranges::stable_sort(hit.passages, std::greater(), &RankedPassage::score);
-    hit.passages.resize(std::min(hit.passages.size(), kPassagesPerHit));
-    return hit;
-  }
-
-  const Snapshot& snapshot_;
-  const KeywordScores& keywords_;
-  const std::span<const float> cosines_;
-  const float best_passage_;
-  const float best_note_;
-  const float best_cosine_;
+struct Rival {
+  std::uint32_t note;
+  RankedPassage* passage;
+  float score;  // The note's, less what the passage lacks of the note's best.
 };
+
+std::vector<Rival> rivals_of_the_first(Shortlist& shortlist, float least) {
+  std::vector<Rival> rivals;
+  for (const Shortlist::Entry& entry : shortlist.entries()) {
+    if (entry.score < least || rivals.size() >= kLeastListed) break;
+    const std::span passages = shortlist.read(entry.note).passages;
+    for (RankedPassage& passage : passages.first(std::min(passages.size(), kPassagesPerNote))) {
+      const float score = entry.score - (passages.front().score - passage.score);
+      if (score >= least) rivals.push_back({entry.note, &passage, score});
+    }
+  }
+  std::ranges::stable_sort(rivals, std::greater(), &Rival::score);
+  return rivals;
+}
+
+// Sets the relevance of the best rivals, as far as the allowance goes, and drops the others.
+void judge(std::vector<Rival>& rivals, Shortlist& shortlist, const Relevance& relevance,
+           const Allowance& allowance) {
+  std::vector<std::string> texts;
+  for (std::size_t bytes = 0; texts.size() < rivals.size() && bytes < allowance.bytes;) {
+    const Rival& rival = rivals[texts.size()];
+    const Document& document = shortlist.read(rival.note).note->document;
+    std::string text = embedding_input(document, document.passages[rival.passage->index]);
+    if (document.title_from_name) text = document.title + '\n' + text;
+    bytes += texts.emplace_back(std::move(text)).size();
+  }
+  const auto deadline = Clock::now() + allowance.time;
+  std::size_t done = 0;
+  while (done < texts.size() && Clock::now() < deadline) {
+    const auto some =
+        std::span(texts).subspan(done, std::min(kPassagesAtOnce, texts.size() - done));
+    for (const float logit : relevance(some)) rivals[done++].passage->relevance = logit;
+  }
+  rivals.resize(done);
+}
+
+// The rivals swap places and take over each other's scores, so these keep their scale.
+void rerank(Shortlist& shortlist, const Relevance& relevance, float weight,
+            const Allowance& allowance) {
+  const std::vector<Shortlist::Entry> before = shortlist.entries();
+  const float best = before.front().score;
+  if (before.size() < 2 || before[1].score < allowance.least_share * best) return;
+  std::vector<Rival> rivals = rivals_of_the_first(shortlist, allowance.least_share * best);
+  judge(rivals, shortlist, relevance, allowance);
+  for (Rival& rival : rivals) {
+    rival.score += weight * best * rival.passage->relevance.value_or(0);
+  }
+  std::ranges::stable_sort(rivals, std::greater(), &Rival::score);
+  std::vector<std::uint32_t> placed;
+  for (const Rival& rival : rivals) {
+    if (std::ranges::contains(placed, rival.note)) continue;
+    shortlist.set_score(rival.note, before[placed.size()].score);
+    placed.push_back(rival.note);
+    RankedPassage& shown = shortlist.read(rival.note).passages.front();
+    std::swap(shown, *rival.passage);
+    std::swap(shown.score, rival.passage->score);
+  }
+}
 
 void put_saved_answers_below_their_sources(std::vector<Hit>& hits) {
   for (auto answer = hits.end(); answer != hits.begin();) {
@@ -131,15 +117,22 @@ void put_saved_answers_below_their_sources(std::vector<Hit>& hits) {
 }  // namespace
 
 Ranking rank(const Snapshot& snapshot, const Query& query, Language language,
-             std::span<const float> cosines, std::size_t limit) {
+             std::span<const float> cosines, std::size_t limit, const Relevance& relevance) {
   const KeywordScores keywords = score_keywords(snapshot, query, language);
-  float least_best = 1e-9F;
-  for (const auto [term, rarity] : std::views::zip(query.terms, keywords.rarities)) {
-    least_best += kConvincingShare * term.weight * rarity;
+  TermMatcher matcher(query, keywords.rarities, language);
+  Shortlist shortlist(snapshot, query, language, keywords, cosines, std::max(limit, kLeastListed));
+  const bool wants_all = query.within && query.within->is_the_answer;
+  if (!shortlist.entries().empty() && !wants_all && (is_question(query) || query.deeper)) {
+    const auto standing = keywords.standings[shortlist.entries().front().note];
+    if (relevance && standing != KeywordScores::Standing::as_typed) {
+      rerank(shortlist, relevance, relevance_weight(query, language),
+             query.deeper ? kDeeper : kUsual);
+    }
+    follow_hops(snapshot, query, keywords, matcher, shortlist);
   }
-  std::vector<Hit> hits = Fusion(snapshot, keywords, least_best, cosines).best(limit);
+  std::vector<Hit> hits = std::move(shortlist).hits(limit);
   put_saved_answers_below_their_sources(hits);
-  return {std::move(hits), {query, keywords.rarities, language}, keywords.phrase_dropped};
+  return {std::move(hits), std::move(matcher), keywords.phrase_dropped};
 }
 
 }  // namespace ibid

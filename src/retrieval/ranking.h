@@ -48,9 +48,10 @@ struct Ranking {
 };
 
 // Fuses BM25 with a cosine for each passage of the snapshot, if given. Passages that have no vector
-// yet are not held back for it. The order depends only on the notes, not on how the index came to
-// hold them.
+// yet are not held back for it. For a question, close rivals of the first hit are then reranked,
+// and hops are followed. The order depends only on the notes, not on how the index came to hold
+// them, unless the machine is so busy that reranking is cut short.
 Ranking rank(const Snapshot& snapshot, const Query& query, Language language,
-             std::span<const float> cosines, std::size_t limit);
+             std::span<const float> cosines, std::size_t limit, const Relevance& relevance = {});
 
 }  // namespace ibid

@@ -20,7 +20,7 @@ class Search : public ::testing::Test {
  protected:
   Ranking ranking(const Query& query, Language language = Language::english) {
     index.refresh();
-    return rank(*index.snapshot(), query, language, cosines, 100);
+    return rank(*index.snapshot(), query, language, cosines, 100, relevance);
   }
 
   std::vector<std::string> paths(std::string_view query, Language language = Language::english) {
@@ -39,6 +39,7 @@ class Search : public ::testing::Test {
   Scratch folder;
   Index index{vault.path(), folder.path()};
   std::vector<float> cosines;
+  Relevance relevance;
 };
 
 TEST_F(Search, FindsIdentifiersAsTyped) {
@@ -213,6 +214,91 @@ TEST_F(Search, APinnedNoteIsAlwaysReadAndSaysWhatDidNotFit) {
   const Evidence part = evidence("what of topic27?", 300);
   EXPECT_THAT(part.excerpts.back().source(), ::testing::HasSubstr("topic27"));
   EXPECT_EQ(part.notices.size(), 1U);
+}
+
+TEST_F(Search, CloseRivalsOfAQuestionAreRerankedAndNothingElse) {
+  vault.write("a.md", "The ferry leaves the pier.");
+  vault.write("b.md", "The ferry leaves the pier early.");
+  vault.write("c.md", "A ferry, and a walrus.");
+  std::size_t judged = 0;
+  relevance = [&](std::span<const std::string> texts) {
+    std::vector<float> logits;
+    for (const std::string& text : texts) logits.push_back(text.contains("early") ? 9 : -9);
+    judged += texts.size();
+    return logits;
+  };
+  for (const char* query :
+       {"ferry pier", "when does \"the ferry\" leave", "the walrus of a ferry"}) {
+    EXPECT_NE(first(query), "b.md") << query;
+  }
+  EXPECT_EQ(judged, 0U);
+  const auto hits = ranking(parse_question("When does the ferry leave the pier?")).hits;
+  EXPECT_EQ(hits[0].note->path, "b.md");
+  EXPECT_EQ(hits[0].passages[0].relevance, 9);
+  EXPECT_EQ(judged, 2U);
+}
+
+// Many notes have the words of the questions, and the one that is needed has none of them.
+class Hop : public Search {
+ protected:
+  Hop() {
+    for (int i = 0; i < 12; ++i) vault.write(formatted("other{}.md", i), "How old a director is.");
+    vault.write("people/x.md", "---\naliases: [Ada V]\n---\n# Ada Venn (artist)\n\nBorn in 1950.");
+  }
+
+  Query question = parse_question("How old is the director of Salt Harbour?");
+};
+
+TEST_F(Hop, FollowsLinksTitlesAndAliases) {
+  for (const char* name : {"[[x]]", "[her](../people/x.md)", "Ada Venn", "ADA V"}) {
+    vault.write("films/f.md", formatted("# Salt Harbour\n\nA film made by {} in Wales.", name));
+    const auto hits = ranking(question).hits;
+    EXPECT_EQ(hits[0].note->path, "films/f.md");
+    EXPECT_EQ(hits[1].note->path, "people/x.md") << name;
+    EXPECT_EQ(hits[1].via, "films/f.md");
+  }
+  EXPECT_THAT(paths("salt harbour"), ElementsAre("films/f.md"));
+}
+
+TEST_F(Hop, FollowsARareNameToWhatTheHitLacks) {
+  vault.write("f.md", "# Salt Harbour\n\nA film that was made at Kestrel Studios.");
+  vault.write("z.md", "In all its long years there was one old director at Kestrel Studios.");
+  EXPECT_EQ(ranking(question).hits[1].note->path, "z.md");
+}
+
+TEST_F(Hop, NeverReachesWhatIsRuledOut) {
+  vault.write("films/f.md", "# Salt Harbour\n\nA film made by [[x]].");
+  EXPECT_THAT(paths("how old is the director of Salt Harbour -born"),
+              ::testing::Not(::testing::Contains("people/x.md")));
+  question.folder = "films";
+  EXPECT_EQ(ranking(question).hits.size(), 1U);
+}
+
+TEST_F(Hop, GoesOnFromASecondNoteOnlyWhenDiggingDeeper) {
+  vault.write("f.md", "# Salt Harbour\n\nA film made by [[y]].");
+  vault.write("y.md", "A pen name of Ada Venn.");
+  const auto reached = [&] {
+    return std::ranges::contains(ranking(question).hits, "y.md", &Hit::via);
+  };
+  EXPECT_FALSE(reached());
+  question.deeper = true;
+  EXPECT_TRUE(reached());
+}
+
+TEST_F(Search, OnlyNotesWithinAFilterRankAndAllOfThemIfTheyAreTheAnswer) {
+  vault.write("a.md", "apples");
+  vault.write("b.md", "pears");
+  vault.write("c.md", "pears");
+  index.refresh();
+  const auto snapshot = index.snapshot();
+  Query query = parse_question("pears");
+  query.within = {snapshot, {*snapshot->find("a.md"), *snapshot->find("b.md")}};
+  std::ranges::sort(query.within->notes);
+  EXPECT_EQ(ranking(query).hits.size(), 1U);
+  query.within->is_the_answer = true;
+  EXPECT_EQ(ranking(query).hits.at(1).note->path, "a.md");
+  query.terms.clear();
+  EXPECT_EQ(ranking(query).hits.size(), 2U);
 }
 
 TEST_F(Search, TheWordBeingTypedMatchesItsEndings) {
