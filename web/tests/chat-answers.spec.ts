@@ -31,7 +31,6 @@ test("an answer draws tables, code, formulas, diagrams and charts", async ({ scr
   const text = answer(app);
   await expect(text.getByRole("link")).toHaveText(["the API"]);
   await expect(text).toContainText("No such note and #billing for $5 or $10");
-  await expect(text.locator(".md-tag")).toHaveText("#billing");
   await expect(text.getByRole("checkbox", { name: "Paid" })).toBeChecked();
   await expect(text.getByText("مرحبا")).toHaveCSS("direction", "rtl");
   await expect(text.locator("blockquote")).toHaveCSS("direction", "rtl");

@@ -40,7 +40,7 @@ export class Ibid extends Program {
   }
 
   /** Writes a note, and waits until the index has it. */
-  async add(path: string, content: string) {
+  async add(path: string, content: string | Buffer) {
     this.write(path, content);
     const tree = () => this.api<{ notes: string[] }>("GET", `/vaults/${this.vault}/tree`);
     await expect.poll(async () => (await tree()).notes, { intervals: [30] }).toContain(path);

@@ -5,11 +5,13 @@ import { json } from "node:stream/consumers";
 
 /** Text to send, reasoning to send, a promise to wait for, or a status to fail with. */
 export type Piece = string | { reasoning: string } | Promise<unknown> | { status: number };
-type Request = { messages: { role: string; content: string }[] };
+type Request = { messages: { role: string; content: string }[]; max_tokens?: number };
 
 /** An OpenAI-compatible server that says what a test tells it to, and records what it was sent. */
 export class ScriptedModel {
   readonly requests: Request[] = [];
+  /** How often it was sent the system prompt ahead of a question. */
+  warmed = 0;
   private readonly replies: Piece[][] = [];
   private readonly server = createServer((request, response) => this.answer(request, response));
 
@@ -38,10 +40,13 @@ export class ScriptedModel {
       response.end(JSON.stringify({ data: [{ id: "scripted" }] }));
       return;
     }
-    this.requests.push((await json(request)) as Request);
+    const asked = (await json(request)) as Request;
+    const warming = asked.max_tokens === 1;
+    if (warming) this.warmed++;
+    else this.requests.push(asked);
     response.setHeader("Content-Type", "text/event-stream");
     const send = (event: object) => response.write(`data: ${JSON.stringify(event)}\n\n`);
-    for (const piece of this.replies.shift() ?? ["No reply was scripted."]) {
+    for (const piece of (warming ? ["."] : this.replies.shift()) ?? ["No reply was scripted."]) {
       if (typeof piece === "string") send({ choices: [{ delta: { content: piece } }] });
       else if (piece instanceof Promise) await piece;
       else if ("reasoning" in piece) {

@@ -64,7 +64,8 @@ export const api = {
     json<T>(send("PATCH", path, body, init)),
   delete: <T = object>(path: string, query?: Query) =>
     json<T>(send("DELETE", withQuery(path, query))),
-  blob: async (path: string, query?: Query) => (await send("GET", withQuery(path, query))).blob(),
+  blob: async (path: string, query?: Query, signal?: AbortSignal) =>
+    (await send("GET", withQuery(path, query), undefined, { signal })).blob(),
 };
 
 export type StreamOptions<E> = {

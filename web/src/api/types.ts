@@ -20,7 +20,10 @@ export type Span = {
   end: number;
   line: number;
   plain: string;
+  page?: number;
+  earlier?: { conversation: string; turn: string };
 };
+export type Quoted = Span & { quote: string; fragment?: boolean };
 
 export type State = {
   version: string;
@@ -29,6 +32,7 @@ export type State = {
   start_vault?: string;
   model?: { name: string; local: boolean; problem?: string };
   download?: { source: string; progress?: Progress; error?: string };
+  scans?: (NoteRef & { progress?: Progress; error?: string })[];
 };
 export type Vault = {
   id: string;
@@ -56,13 +60,16 @@ export type Tree = {
 };
 export type Note = NoteRef & {
   title: string;
-  format: "markdown" | "html" | "text" | "code";
+  format: "markdown" | "html" | "text" | "code" | "csv" | "org" | "canvas" | "pdf" | "docx";
   text: string;
   hash: string;
   read_only?: string;
   body_start: number;
   properties: { name: string; values: string[] }[];
   saved_answer: boolean;
+  pages?: number;
+  scan?: { pages: number };
+  view?: unknown;
 };
 export type Resolved = { paths: (string | null)[] };
 export type Backlinks = { backlinks: Span[]; total: number };
@@ -75,6 +82,12 @@ export type Starters = {
 export type NamedNote = NoteRef & { title: string };
 export type Hit = Span & { score: number; marks: [number, number][] };
 export type SearchResult = { hits: Hit[]; notices: string[] };
+
+export type Person = { name: string; path?: string; spellings: string[]; mentions: number };
+export type Tag = { name: string; notes: number };
+export type Mentions = { mentions: Span[]; total: number };
+export type Month = { days: { date: string; notes: number }[] };
+export type Day = Mentions & { daily?: string; edited: { path: string; title: string }[] };
 
 export type Model = {
   name: string;
@@ -93,6 +106,7 @@ export type Ask = {
   open?: NoteRef & { unsaved?: string; selection?: string };
   attachments?: { name: string; data: string }[];
   replace?: string;
+  deeper?: boolean;
 };
 export type Usage = { input_tokens: number; output_tokens: number };
 export type Conversation = {
@@ -124,15 +138,58 @@ export type Turn = {
   reasoning: string;
   text: string;
   sources: Source[];
-  status?: "grounded" | "check_citations" | "unverified" | "no_match";
+  status?: "grounded" | "check_citations" | "unverified" | "not_from_notes" | "no_match";
   cautions: string[];
   usage?: Usage;
+  deeper?: boolean;
+  details?: Details;
 };
-export type Source = Span & { n: number; quote: string; cited: boolean; fragment?: boolean };
+export type Source = Quoted & { n: number; cited: boolean };
+export type NoteLink = { vault: string; vault_id?: string; path: string; title: string };
+export type Filter = {
+  kind: "tag" | "person" | "date" | "edited" | "property" | "type" | "link";
+  label: string;
+  applied: boolean;
+};
+export type Connection = { from: NoteLink; type: string; to: NoteLink };
+export type Mention = {
+  kind: "person" | "tag" | "date";
+  text: string;
+  value: string;
+  vault_id?: string;
+  path?: string;
+};
+export type Claim = {
+  text: string;
+  start: number;
+  end: number;
+  supported: boolean;
+  reason?: string;
+  support: (Quoted & { n: number })[];
+};
+export type Card = {
+  subject: string;
+  open?: number;
+  total: number;
+  only: string[];
+  notes: (Span & { why: string[]; folder: string; when?: string })[];
+};
+export type Details = {
+  quote?: Quoted;
+  rewritten?: string;
+  filters?: Filter[];
+  tally?: { read: number; total: number };
+  connections?: Connection[];
+  mentions?: Mention[];
+  claims?: Claim[];
+  card?: Card;
+  scan?: NoteLink & { pages: number };
+};
 export type TurnEvent =
   | { event: "status"; data: { text: string; at: number } }
   | { event: "notice" | "reasoning" | "text"; data: { text: string } }
   | { event: "sources"; data: { sources: Source[] } }
+  | { event: "details"; data: Details }
   | { event: "rethink"; data: object }
   | { event: "end"; data: Turn };
 export type AppEvent =

@@ -29,7 +29,7 @@ import { attach, focusComposer, quote } from "./draft";
 import { EmptyState } from "./EmptyState";
 import { chatMenu, History, TitleInput } from "./History";
 import { saving } from "./keep";
-import { isComposing } from "./keys";
+import { isComposing } from "../ui/keys";
 import { SaveDialog } from "./SaveDialog";
 import { Strips } from "./Strips";
 import { Transcript } from "./Transcript";

@@ -1,6 +1,7 @@
-import { FileText, Paperclip, X } from "lucide-preact";
+import { Paperclip, X } from "lucide-preact";
 import { openNote } from "../state/bridge";
 import { IconButton, type Icon } from "../ui/Button";
+import { fileIcon } from "../ui/fileIcon";
 import { noteName } from "../ui/format";
 import { changeScope } from "./conversation";
 import { attachments, focusComposer, quote, scope } from "./draft";
@@ -52,7 +53,7 @@ export function Chips() {
         <ul class="chat-chips" aria-label="Asking about">
           {notes.map((note) => (
             <Chip
-              icon={FileText}
+              icon={fileIcon(note.path)}
               name={noteName(note.path)}
               tip={note.path}
               open={() => openNote(note)}

@@ -1,51 +1,25 @@
 import { ExternalLink } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
-import { api } from "../api/client";
-import type { Located, Source } from "../api/types";
+import type { Claim, Quoted, Source, Span } from "../api/types";
 import { vaultById } from "../state/app";
-import { openNote } from "../state/bridge";
+import { capitalised } from "../ui/format";
+import { wantsNewTab } from "../ui/keys";
 import { Popover } from "../ui/Popover";
-import { attempt, toast } from "../ui/Toast";
+import { attempt } from "../ui/Toast";
+import { openSource } from "./openSource";
+import { earlierText, originOf } from "./wording";
 
 const SHOW_AFTER_MS = 200;
 const HIDE_AFTER_MS = 150;
 
-export const trailOf = (source: Source) => [source.title, ...source.headings].join(" › ");
+export const trailOf = (span: Span) =>
+  span.earlier ? earlierText(span) : [span.title, ...span.headings].join(" › ");
 
-/** Opens the note at the place where the passage is now, and says if it is no longer as cited. */
-export async function openSource(source: Source, newTab = false) {
-  const { vault_id: vault, path, hash, start, end, quote } = source;
-  if (!vault) {
-    return toast(
-      source.vault
-        ? `The folder of ${path} is no longer open in ibid.`
-        : `${path} is not in a vault, so it cannot be opened.`,
-    );
-  }
-  const { state, span } = await api.post<Located>("/locate", {
-    vault,
-    path,
-    hash,
-    start,
-    end,
-    quote,
-    fragment: source.fragment,
-  });
-  if (span) await openNote({ vault: span.vault_id ?? vault, path: span.path }, { span, newTab });
-  const open = { label: "Open the note", run: () => openNote({ vault, path }) };
-  if (state === "changed") toast("This passage has changed since the answer was written.");
-  else if (state === "missing") toast(`This passage is no longer in ${path}.`, open);
-  else if (!span) toast(`This passage could not be checked against ${path}.`, open);
-}
+export const reasonOf = (claim?: Claim) =>
+  `${capitalised(claim?.reason ?? "the notes that were read do not support this")}.`;
 
-export function ObsidianLink({
-  source,
-  children,
-}: {
-  source: Source;
-  children?: ComponentChildren;
-}) {
+export function ObsidianLink({ source, children }: { source: Span; children?: ComponentChildren }) {
   const root = vaultById(source.vault_id)?.root;
   if (!root) return null;
   const href = `obsidian://open?path=${encodeURIComponent(`${root}/${source.path}`)}`;
@@ -109,7 +83,7 @@ function Previewed({ class: look, label, preview, onClick, children }: Previewed
         <Popover
           id={id}
           anchor={button.current}
-          placement="top"
+          placement="bottom"
           role="tooltip"
           class="chat-preview"
           onClose={() => set(false)}
@@ -122,33 +96,58 @@ function Previewed({ class: look, label, preview, onClick, children }: Previewed
   );
 }
 
+function Passage({ source }: { source: Quoted }) {
+  const place = source.page ? originOf(source) : `${source.path}, line ${source.line}`;
+  return (
+    <>
+      <strong dir="auto">{trailOf(source)}</strong>
+      <p dir="auto">{source.plain}</p>
+      <div class="row muted">
+        <span class="truncate grow">{source.earlier ? "Opens that chat" : place}</span>
+        <ObsidianLink source={source}>Open in Obsidian</ObsidianLink>
+      </div>
+    </>
+  );
+}
+
+const opener = (source: Quoted) => (event: MouseEvent) =>
+  void attempt(() => openSource(source, wantsNewTab(event)));
+
 type SourceButtonProps = {
-  source: Source;
+  source: Quoted;
   class: string;
   label?: string;
   children: ComponentChildren;
 };
 
 export function SourceButton({ source, ...rest }: SourceButtonProps) {
-  const preview = (
-    <>
-      <strong dir="auto">{trailOf(source)}</strong>
-      <p dir="auto">{source.plain}</p>
-      <div class="row muted">
-        <span class="truncate grow">
-          {source.path}, line {source.line}
-        </span>
-        <ObsidianLink source={source}>Open in Obsidian</ObsidianLink>
-      </div>
-    </>
-  );
-  const open = (event: MouseEvent) =>
-    void attempt(() => openSource(source, event.ctrlKey || event.metaKey));
-  return <Previewed {...rest} preview={preview} onClick={open} />;
+  return <Previewed {...rest} preview={<Passage source={source} />} onClick={opener(source)} />;
 }
 
-/** Without a source, the model cited something that it was not given. */
-export function Citation({ source }: { source?: Source }) {
+/** The mark of a claim that failed its check. It leads to the sentence that says otherwise. */
+export function Doubt({ claim }: { claim?: Claim }) {
+  const otherwise = claim?.support[0];
+  const preview = (
+    <>
+      <div class="tone-warning">{reasonOf(claim)}</div>
+      {otherwise && <Passage source={otherwise} />}
+    </>
+  );
+  return (
+    <Previewed
+      class="chat-citation doubt"
+      label="Not supported"
+      preview={preview}
+      onClick={otherwise && opener(otherwise)}
+    >
+      !
+    </Previewed>
+  );
+}
+
+/** Without a source, the model cited something that it was not given. `support` is
+ * what the source says about the claim that this marker is in. */
+export function Citation({ source, support = [] }: { source?: Source; support?: Quoted[] }) {
   if (!source) {
     const preview =
       "The model cited something that was not among the passages read. Check this claim yourself.";
@@ -160,7 +159,9 @@ export function Citation({ source }: { source?: Source }) {
   }
   return (
     <SourceButton
-      source={source}
+      source={
+        support[0] ? { ...support[0], plain: support.map(({ plain }) => plain).join("\n") } : source
+      }
       class="chat-citation"
       label={`Source ${source.n}: ${source.title}`}
     >

@@ -1,14 +1,13 @@
 import { ArrowUp, Paperclip, Square } from "lucide-preact";
-import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { remembered } from "../state/layout";
 import { IconButton } from "../ui/Button";
 import { attempt } from "../ui/Toast";
-import { sendDraft, sending, stopTurn } from "./ask";
+import { sendDraft, sending, stopTurn, warmModel } from "./ask";
 import { Chips } from "./Chips";
 import { runningTurn, turns } from "./conversation";
-import { attach, chooseAttachments, draft, focusWanted, quote } from "./draft";
-import { isComposing } from "./keys";
+import { attach, chooseAttachments, draft, focusWanted, messageBox as box, quote } from "./draft";
+import { isComposing } from "../ui/keys";
 import { ModelPicker } from "./ModelPicker";
 import { ScopePicker } from "./ScopePicker";
 import { LIST_ID, SuggestionList, useSuggestions } from "./Suggestions";
@@ -20,7 +19,7 @@ const KEY_STEP = 24;
 /** Null while the box grows with its text. */
 const boxHeight = remembered<number | null>("chatBoxHeight", null);
 
-function Grip({ box }: { box: RefObject<HTMLTextAreaElement | null> }) {
+function Grip() {
   const grow = (by: number, from = box.current?.offsetHeight ?? LOWEST) =>
     (boxHeight.value = Math.round(Math.min(HIGHEST, Math.max(LOWEST, from + by))));
   const grabbed = useRef({ y: 0, height: 0 });
@@ -53,7 +52,6 @@ function Grip({ box }: { box: RefObject<HTMLTextAreaElement | null> }) {
 }
 
 export function Composer() {
-  const box = useRef<HTMLTextAreaElement>(null);
   const [afterCaret, setAfterCaret] = useState(0);
   const text = draft.value;
   const running = runningTurn.value !== undefined;
@@ -97,7 +95,7 @@ export function Composer() {
   return (
     <div class="chat-box">
       {suggesting && <SuggestionList {...suggestions} />}
-      <Grip box={box} />
+      <Grip />
       <Chips />
       <textarea
         ref={box}
@@ -111,7 +109,9 @@ export function Composer() {
         aria-activedescendant={suggesting ? `${LIST_ID}-${suggestions.row}` : undefined}
         style={boxHeight.value ? { height: `${boxHeight.value}px` } : undefined}
         value={text}
+        onFocus={warmModel}
         onInput={(event) => {
+          if (!draft.value) warmModel();
           draft.value = event.currentTarget.value;
           read();
         }}

@@ -11,7 +11,7 @@ import { MenuButton, type MenuItem } from "../ui/Menu";
 import { attempt, toast } from "../ui/Toast";
 import { conversationId, openConversation, recent, type Listed } from "./conversation";
 import { scope } from "./draft";
-import { isComposing, rowAfter } from "./keys";
+import { focusByArrows, isComposing } from "../ui/keys";
 import { when } from "./wording";
 
 const PAGE = 100;
@@ -140,16 +140,10 @@ export function History() {
   const chats = value?.conversations;
   const onKeyDown = (event: KeyboardEvent) => {
     if (isComposing(event)) return;
-    const stops = [
-      ...(event.currentTarget as Element).querySelectorAll<HTMLElement>(
-        "[type=search], .chat-saved",
-      ),
-    ];
-    const next = rowAfter(event.key, stops.indexOf(event.target as HTMLElement), stops.length);
-    if (next !== undefined) stops[next]?.focus();
-    else if (event.key === "Enter" && event.target === search.current) stops[1]?.click();
-    else return;
+    if (focusByArrows(event, "[type=search], .chat-saved")) return;
+    if (event.key !== "Enter" || event.target !== search.current) return;
     event.preventDefault();
+    (event.currentTarget as Element).querySelector<HTMLElement>(".chat-saved")?.click();
   };
   return (
     <div class="chat-history" onKeyDown={onKeyDown}>

@@ -1,12 +1,13 @@
-import { Copy, FileText, Folder, Paperclip, Pencil, Trash2 } from "lucide-preact";
+import { Copy, Folder, Paperclip, Pencil, Trash2 } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Turn } from "../api/types";
 import { Button, IconButton } from "../ui/Button";
+import { fileIcon } from "../ui/fileIcon";
 import { noteName } from "../ui/format";
 import { attempt, copyText } from "../ui/Toast";
 import { aiOn, deleteTurn, rerun } from "./ask";
 import { focusComposer, sameNote } from "./draft";
-import { isComposing } from "./keys";
+import { isComposing } from "../ui/keys";
 
 function Editor({ turn, onClose }: { turn: Turn; onClose: () => void }) {
   const [text, setText] = useState(turn.question);
@@ -15,7 +16,8 @@ function Editor({ turn, onClose }: { turn: Turn; onClose: () => void }) {
     box.current?.focus();
     box.current?.setSelectionRange(text.length, text.length);
   }, []);
-  const send = () => text.trim() && void attempt(() => rerun(turn, text).then(onClose));
+  const send = () =>
+    text.trim() && void attempt(() => rerun(turn, { question: text }).then(onClose));
   const onKeyDown = (event: KeyboardEvent) => {
     if (isComposing(event)) return;
     if (event.key === "Escape") onClose();
@@ -54,7 +56,7 @@ function AskedAbout({ turn: { scope, open, attachments } }: { turn: Turn }) {
   ];
   const items = [
     ...(scope.folder ? [{ Glyph: Folder, name: scope.folder }] : []),
-    ...notes.map(({ path }) => ({ Glyph: FileText, name: noteName(path) })),
+    ...notes.map(({ path }) => ({ Glyph: fileIcon(path), name: noteName(path) })),
     ...attachments.map((name) => ({ Glyph: Paperclip, name })),
   ];
   if (!items.length) return null;

@@ -1,5 +1,9 @@
-import type { Source } from "../api/types";
+import { ArrowRight } from "lucide-preact";
+import type { Connection, NoteLink, Source } from "../api/types";
+import { openNote } from "../state/bridge";
 import { count, folderOf } from "../ui/format";
+import { wantsNewTab } from "../ui/keys";
+import { attempt } from "../ui/Toast";
 import { ObsidianLink, SourceButton, trailOf } from "./Citation";
 import { Fold } from "./Fold";
 
@@ -16,6 +20,7 @@ function List({ label, sources }: { label: string; sources: Source[] }) {
               <span class="truncate" dir="auto">
                 {trailOf(source)}
               </span>
+              {source.page && <span class="muted chat-page">p. {source.page}</span>}
               <span class="truncate muted grow">{folderOf(source.path)}</span>
             </SourceButton>
             <ObsidianLink source={source} />
@@ -26,18 +31,57 @@ function List({ label, sources }: { label: string; sources: Source[] }) {
   );
 }
 
-type Props = { sources: Source[]; open: boolean; onToggle: (open: boolean) => void };
+function End({ note: { vault_id: vault, path, title } }: { note: NoteLink }) {
+  const open = (event: MouseEvent) =>
+    vault && void attempt(() => openNote({ vault, path }, { newTab: wantsNewTab(event) }));
+  return (
+    <button class="truncate" dir="auto" disabled={!vault} onClick={open}>
+      {title}
+    </button>
+  );
+}
 
-export function Sources({ sources, ...fold }: Props) {
+function Connections({ connections }: { connections: Connection[] }) {
+  if (!connections.length) return null;
+  return (
+    <>
+      <div class="chat-label">Connections</div>
+      <ul class="chat-connections" aria-label="Connections">
+        {connections.map(({ from, type, to }) => (
+          <li>
+            <End note={from} />
+            <span class="muted">
+              {type}
+              <ArrowRight size={12} aria-hidden />
+            </span>
+            <End note={to} />
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+type Props = {
+  sources: Source[];
+  connections?: Connection[];
+  open: boolean;
+  onToggle: (open: boolean) => void;
+};
+
+export function Sources({ sources, connections = [], ...fold }: Props) {
   const cited = sources.filter((source) => source.cited);
   const others = sources.filter((source) => !source.cited);
-  const summary = cited.length
-    ? count(cited.length, "source") + (others.length ? ` · ${others.length} more read` : "")
-    : `${count(others.length, "passage")} read`;
+  const summary = [
+    cited.length ? count(cited.length, "source") : `${count(others.length, "passage")} read`,
+    cited.length && others.length && `${others.length} more read`,
+    connections.length && count(connections.length, "connection"),
+  ];
   return (
-    <Fold summary={summary} {...fold}>
+    <Fold summary={summary.filter(Boolean).join(" · ")} {...fold}>
       <List label="Cited" sources={cited} />
       <List label="Read, but not cited" sources={others} />
+      <Connections connections={connections} />
     </Fold>
   );
 }

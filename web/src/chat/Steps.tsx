@@ -32,7 +32,7 @@ export function Steps({ turn }: { turn: Turn }) {
       <Elapsed since={turn.started} />
     </>
   ) : (
-    `${verb} ${duration(turn.milliseconds)}${turn.reasoning ? " · with reasoning" : ""}`
+    `${verb} ${duration(turn.milliseconds)}${turn.deeper ? " · dug deeper" : ""}${turn.reasoning ? " · with reasoning" : ""}`
   );
   return (
     <Fold summary={summary} open={chosen ?? thinking} onToggle={setChosen}>

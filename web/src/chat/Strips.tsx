@@ -1,13 +1,18 @@
 // What to know before asking: where messages go, and what is not ready yet.
+import { computed } from "@preact/signals";
 import { Cloud, PowerOff, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { Progress } from "../api/types";
+import { ScanStrip } from "../notes/ScanStrip";
 import { appState } from "../state/app";
-import { openSettings, type SettingsSection } from "../state/bridge";
+import { activeNote, openSettings, type SettingsSection } from "../state/bridge";
 import { Button, type Icon } from "../ui/Button";
 import { capitalised, progressText } from "../ui/format";
 import { ProgressBar } from "../ui/ProgressBar";
-import { scope } from "./draft";
+import { attempt } from "../ui/Toast";
+import { rerun } from "./ask";
+import { turns } from "./conversation";
+import { sameNote, scope } from "./draft";
 
 type StripProps = {
   icon: Icon;
@@ -41,6 +46,35 @@ function Working({ progress, note }: { progress: Progress; note?: string }) {
   );
 }
 
+/** The last turn, if it could only say that its file is a scan. */
+const awaitingScan = computed(() => {
+  const last = turns.value.at(-1)?.value;
+  return last?.details?.scan && last;
+});
+
+function Scans() {
+  const turn = awaitingScan.value;
+  const { vault_id: vault, path } = turn?.details?.scan ?? {};
+  const asked = vault && path ? { vault, path } : undefined;
+  const open = activeNote.value;
+  const another = open && /\.pdf$/i.test(open.path) && !(asked && sameNote(asked, open));
+  const askAgain = () => turn && void attempt(() => rerun(turn));
+  return (
+    <>
+      {[asked, another ? open : undefined].map(
+        (note) =>
+          note && (
+            <ScanStrip
+              key={`${note.vault}/${note.path}`}
+              note={note}
+              onAskAgain={note === asked ? askAgain : undefined}
+            />
+          ),
+      )}
+    </>
+  );
+}
+
 export function Strips() {
   const { ai, model, download, vaults } = appState.value;
   if (!ai) {
@@ -61,6 +95,7 @@ export function Strips() {
           note={indexing.paused ? "paused" : "you can ask meanwhile"}
         />
       )}
+      <Scans />
       {download?.progress && !model && <Working progress={download.progress} />}
       {lost && (
         <Strip icon={TriangleAlert} warning settings="folders">

@@ -1,15 +1,16 @@
 // The list that opens on `/`, `@` and `[[` in the message box.
-import { FileText, MessageSquareText } from "lucide-preact";
+import { MessageSquareText } from "lucide-preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { NamedNote, Starters } from "../api/types";
 import { useFetched } from "../ui/hooks";
 import type { Icon } from "../ui/Button";
+import { fileIcon } from "../ui/fileIcon";
 import { folderOf } from "../ui/format";
 import { commands } from "./commands";
 import { addNotes } from "./conversation";
 import { draft, scope } from "./draft";
-import { rowAfter } from "./keys";
+import { rowAfter } from "../ui/keys";
 
 const MOST_NOTES = 8;
 export const LIST_ID = "chat-suggestions";
@@ -53,7 +54,7 @@ async function matchingNotes(q: string): Promise<Suggestion[]> {
   return notes.map((note) => ({
     label: note.title,
     hint: folderOf(note.path),
-    icon: FileText,
+    icon: fileIcon(note.path),
     run: () => addNotes([note]),
   }));
 }

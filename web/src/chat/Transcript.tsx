@@ -3,12 +3,13 @@ import { ArrowDown } from "lucide-preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Turn } from "../api/types";
 import { IconButton } from "../ui/Button";
-import { runningTurn, turns } from "./conversation";
+import { runningTurn, turns, wantedTurn } from "./conversation";
 import { TurnView } from "./TurnView";
 
 const DRAWN_AT_ONCE = 4;
 const DRAW_AHEAD = "1500px 0px";
 const AT_THE_END_PX = 6;
+const POINTED_OUT_MS = 2500;
 
 /** A turn is only its question until it first comes near the screen. */
 function Slot({ turn, eager }: { turn: Signal<Turn>; eager: boolean }) {
@@ -24,7 +25,11 @@ function Slot({ turn, eager }: { turn: Signal<Turn>; eager: boolean }) {
     return () => observer.disconnect();
   }, [drawn]);
   return (
-    <article ref={article} class={`chat-turn ${drawn ? "" : "waiting"}`}>
+    <article
+      ref={article}
+      id={`turn-${turn.peek().id}`}
+      class={`chat-turn ${drawn ? "" : "waiting"}`}
+    >
       {drawn ? <TurnView turn={turn} /> : turn.peek().question}
     </article>
   );
@@ -74,15 +79,35 @@ function useFollowing() {
     setFollowing(true);
     toEnd();
   };
-  return { scroller, away, resume };
+  const goTo = (turn: HTMLElement) => {
+    turn.scrollIntoView({ block: "start" });
+    const box = scroller.current;
+    setFollowing(!box || box.scrollHeight - box.clientHeight - box.scrollTop <= 1);
+  };
+  return { scroller, away, resume, goTo };
+}
+
+function pointOut(turn: HTMLElement) {
+  turn.tabIndex = -1;
+  turn.focus({ preventScroll: true });
+  const fading = { background: ["var(--accent-soft)", "transparent"] };
+  turn.animate(fading, { duration: POINTED_OUT_MS, easing: "ease-in" });
 }
 
 export function Transcript() {
-  const { scroller, away, resume } = useFollowing();
+  const { scroller, away, resume, goTo } = useFollowing();
   const all = turns.value;
   const running = runningTurn.value;
   useLayoutEffect(resume, []);
   useLayoutEffect(() => void (running && running === all.at(-1) && resume()), [running]);
+  useLayoutEffect(() => {
+    const wanted = wantedTurn.value;
+    const turn = wanted && document.getElementById(`turn-${wanted.id}`);
+    if (!turn) return;
+    wantedTurn.value = undefined;
+    goTo(turn);
+    if (wanted.pointedOut) pointOut(turn);
+  }, [wantedTurn.value, all]);
   return (
     <div class="chat-transcript">
       <div
@@ -96,7 +121,13 @@ export function Transcript() {
           {useMemo(
             () =>
               all.map((turn, i) => (
-                <Slot key={turn.peek().id} turn={turn} eager={i >= all.length - DRAWN_AT_ONCE} />
+                <Slot
+                  key={turn.peek().id}
+                  turn={turn}
+                  eager={
+                    i >= all.length - DRAWN_AT_ONCE || turn.peek().id === wantedTurn.peek()?.id
+                  }
+                />
               )),
             [all],
           )}

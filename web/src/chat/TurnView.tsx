@@ -1,4 +1,4 @@
-import type { Signal } from "@preact/signals";
+import { useComputed, type Signal } from "@preact/signals";
 import {
   BookmarkPlus,
   CalendarPlus,
@@ -9,63 +9,29 @@ import {
   FilePlus2,
   Info,
   RefreshCw,
-  TriangleAlert,
+  Telescope,
 } from "lucide-preact";
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Turn } from "../api/types";
-import { Markdown } from "../markdown/Markdown";
 import { activeNote } from "../state/bridge";
 import { Button, IconButton } from "../ui/Button";
 import { capitalised, modelLabel, noteName } from "../ui/format";
 import { MenuButton } from "../ui/Menu";
 import { attempt, copyText } from "../ui/Toast";
-import { aiOn, rerun } from "./ask";
-import { Citation } from "./Citation";
+import { Answer } from "./Answer";
+import { aiOn, canDigDeeper, digDeeper, rerun } from "./ask";
+import { Caution, hasCaution } from "./Caution";
+import { turns } from "./conversation";
 import { focusComposer } from "./draft";
 import { captureToToday, copyAnswer, insertIntoOpenNote, saveAnswer } from "./keep";
+import { NoteCard } from "./NoteCard";
 import { Question } from "./Question";
+import { Aside, BestQuote, Searched } from "./Searched";
 import { Sources } from "./Sources";
 import { Steps } from "./Steps";
 import { usageText } from "./wording";
 
-const BADGES = {
-  check_citations: ["Check the citations", "Parts of this answer may not match what they cite."],
-  unverified: ["Unverified", "This answer cites none of the passages that were read."],
-  no_match: ["Not from your notes", "Nothing in your notes matched this question."],
-};
-
 const askAgain = (turn: Turn) => void attempt(() => rerun(turn).then(focusComposer));
-
-function Answer({ turn }: { turn: Turn }) {
-  const { sources, scope, text } = turn;
-  const streaming = turn.state === "running";
-  const answer = useMemo(
-    () => ({
-      sources: sources.map(({ n }) => n),
-      cite: (marker: string) => <Citation source={sources.find(({ n }) => n === Number(marker))} />,
-      streaming,
-    }),
-    [sources, streaming],
-  );
-  const vault = sources.find((source) => source.vault_id)?.vault_id ?? scope.vaults[0] ?? "";
-  return <Markdown text={text} vault={vault} answer={answer} />;
-}
-
-function Caution({ turn: { status, cautions }, onClick }: { turn: Turn; onClick: () => void }) {
-  const [label, meaning] = status && status !== "grounded" ? BADGES[status] : [];
-  if (!label && !cautions.length) return null;
-  return (
-    <div class="chat-caution">
-      <button class="badge tone-warning" onClick={onClick}>
-        <TriangleAlert size={12} aria-hidden />
-        {label ?? "Take care"}
-      </button>
-      {(cautions.length ? cautions : [meaning]).map((text) => (
-        <p>{text}</p>
-      ))}
-    </div>
-  );
-}
 
 function Failure({ turn }: { turn: Turn }) {
   const reason = capitalised(turn.error ?? "The answer failed.");
@@ -81,8 +47,9 @@ function Failure({ turn }: { turn: Turn }) {
   );
 }
 
-function Footer({ turn }: { turn: Turn }) {
-  const { model, usage, text, state } = turn;
+function Footer({ turn, deeper }: { turn: Turn; deeper: boolean }) {
+  const { model, usage, text, state, details, sources } = turn;
+  const quoted = sources.length > 0 && !details?.card && !details?.scan;
   const ways = () => [
     { label: "Save as a new note…", icon: FilePlus2, run: () => saveAnswer(turn) },
     {
@@ -110,11 +77,22 @@ function Footer({ turn }: { turn: Turn }) {
           onClick={() => askAgain(turn)}
         />
       )}
+      {deeper && (
+        <IconButton
+          small
+          icon={Telescope}
+          label="Dig deeper"
+          data-tip="Dig deeper: ask again with a wider search"
+          onClick={() => void attempt(() => digDeeper(turn).then(focusComposer))}
+        />
+      )}
       {text && <MenuButton small icon={BookmarkPlus} label="Keep this answer" items={ways} />}
       <span class="chat-usage" data-tip={where}>
         {model?.local === false && <Cloud size={12} role="img" aria-label="Off this machine" />}
         <span class="truncate">
-          {model ? modelLabel(model.name) : text && "Quoted from your notes"}
+          {model
+            ? modelLabel(model.name)
+            : text && (quoted ? "Quoted from your notes" : "No model was asked")}
         </span>
         {usage && model && <span>· {usageText(usage)}</span>}
       </span>
@@ -122,26 +100,36 @@ function Footer({ turn }: { turn: Turn }) {
   );
 }
 
-export function TurnView({ turn: { value: turn } }: { turn: Signal<Turn> }) {
+export function TurnView({ turn: shown }: { turn: Signal<Turn> }) {
+  const turn = shown.value;
+  const { details = {}, sources, state } = turn;
+  const latest = useComputed(() => turns.value.at(-1) === shown).value;
   const [sourcesOpen, setSourcesOpen] = useState(false);
-  const over = turn.state !== "running";
+  const over = state !== "running";
+  const card = details.card?.notes.length ? details.card : undefined;
+  const cautioned = over && !details.scan && hasCaution(turn);
   return (
     <>
       <Question turn={turn} />
       <Steps turn={turn} />
+      <Searched details={details} />
       {turn.notices.map((notice) => (
-        <p class="chat-notice">
-          <Info size={13} aria-hidden />
-          {capitalised(notice)}
-        </p>
+        <Aside icon={Info}>{capitalised(notice)}</Aside>
       ))}
-      {turn.text && <Answer turn={turn} />}
-      {turn.state === "failed" && <Failure turn={turn} />}
-      {over && <Caution turn={turn} onClick={() => setSourcesOpen(true)} />}
-      {over && turn.sources.length > 0 && (
-        <Sources sources={turn.sources} open={sourcesOpen} onToggle={setSourcesOpen} />
+      <BestQuote turn={turn} />
+      {card && over && <NoteCard turn={turn} card={card} latest={latest} />}
+      {!card && turn.text && <Answer turn={turn} />}
+      {state === "failed" && <Failure turn={turn} />}
+      {cautioned && <Caution turn={turn} onClick={() => setSourcesOpen(true)} />}
+      {over && !card && sources.length > 0 && (
+        <Sources
+          sources={sources}
+          connections={details.connections}
+          open={sourcesOpen}
+          onToggle={setSourcesOpen}
+        />
       )}
-      {over && <Footer turn={turn} />}
+      {over && <Footer turn={turn} deeper={latest && !cautioned && canDigDeeper(turn)} />}
     </>
   );
 }

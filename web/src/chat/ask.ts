@@ -18,6 +18,14 @@ import { attachments, chosenScope, draft, quote, sameNote, scope, type Quote } f
 export const aiOn = computed(() => appState.value.ai);
 /** Whether a question is on its way to the server. */
 export const sending = signal(false);
+/** The turn that this window started last, until its card has acted on that. */
+export const justAsked = signal<string>();
+
+/** Has a local model read the system prompt while the question is being typed. */
+export function warmModel() {
+  // It only saves time, and the question will report whatever is wrong.
+  if (appState.value.model?.local) api.post("/warm").catch(() => undefined);
+}
 
 function refuseWhileBusy() {
   if (sending.value || runningTurn.value) throw new Error("Wait for the answer, or stop it first.");
@@ -47,6 +55,7 @@ async function start(question: string, quoted: Quote | null) {
   // The user may have gone to another chat meanwhile.
   if (conversationId.value !== askedIn) return;
   chosenScope.value = { ...chosenScope.value, vaults: scope.value.vaults };
+  justAsked.value = turn.id;
   append(within, turn);
 }
 
@@ -80,12 +89,21 @@ async function stillOpen({ open, selection }: Turn): Promise<Ask["open"]> {
 }
 
 /** Asks again in the turn's place, with the scope, selection and files that it had. */
-export async function rerun(turn: Turn, question = turn.question) {
+export async function rerun(turn: Turn, change: Pick<Partial<Ask>, "question" | "deeper"> = {}) {
   refuseWhileBusy();
-  const again = { question, replace: turn.id, open: await stillOpen(turn) };
-  await api.post(`/conversations/${turn.conversation}/turns`, again);
+  const again = {
+    question: turn.question,
+    replace: turn.id,
+    open: await stillOpen(turn),
+    ...change,
+  };
+  justAsked.value = (await api.post<Turn>(`/conversations/${turn.conversation}/turns`, again)).id;
   await reload();
 }
+
+export const canDigDeeper = ({ state, deeper, details }: Turn) =>
+  aiOn.value && state === "done" && !deeper && !details?.card && !details?.scan;
+export const digDeeper = (turn: Turn) => rerun(turn, { deeper: true });
 
 export async function stopTurn() {
   const id = runningTurn.value?.value.id;

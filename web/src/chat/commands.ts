@@ -10,10 +10,11 @@ import {
   ScrollText,
   Settings,
   SquarePen,
+  Telescope,
 } from "lucide-preact";
 import { activeNote, openSettings } from "../state/bridge";
 import type { Icon } from "../ui/Button";
-import { ask, rerun } from "./ask";
+import { ask, canDigDeeper, digDeeper, rerun } from "./ask";
 import { changeScope, conversation, historyOpen, openConversation, turns } from "./conversation";
 import { chooseAttachments } from "./draft";
 import { copyConversation, saveConversation } from "./keep";
@@ -76,6 +77,13 @@ export function commands(): Command[] {
       icon: RefreshCw,
       run: () => rerun(last.peek()),
     },
+    last &&
+      canDigDeeper(last.peek()) && {
+        name: "deeper",
+        label: "Ask the last question with a wider search",
+        icon: Telescope,
+        run: () => digDeeper(last.peek()),
+      },
     ...exportCommands(),
     { name: "model", label: "Manage models", icon: Settings, run: () => openSettings("models") },
   ].filter((command) => !!command);

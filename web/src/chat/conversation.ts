@@ -28,6 +28,8 @@ export const runningTurn = computed(() =>
 export const loadFailure = signal<string>();
 export const recent = signal<Listed[]>([]);
 export const historyOpen = signal(false);
+/** The turn to scroll to once it is drawn. One that is `pointedOut` also takes the focus. */
+export const wantedTurn = signal<{ id: string; pointedOut?: boolean }>();
 
 let following = new AbortController();
 let loading: Promise<void> = Promise.resolve();

@@ -1,5 +1,6 @@
 // What the next question will be sent with. It survives moving the chat, also between windows.
 import { computed, signal } from "@preact/signals";
+import { createRef } from "preact";
 import { api } from "../api/client";
 import type { NoteRef, Scope } from "../api/types";
 import { currentVault, vaultById } from "../state/app";
@@ -34,6 +35,7 @@ export const scope = computed<Scope>(() => {
 
 export const sameNote = (a: NoteRef, b: NoteRef) => a.vault === b.vault && a.path === b.path;
 
+export const messageBox = createRef<HTMLTextAreaElement>();
 /** Rises when the message box should take the focus. */
 export const focusWanted = signal(0);
 export const focusComposer = () => void focusWanted.value++;

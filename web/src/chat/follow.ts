@@ -17,6 +17,8 @@ function folded(turn: Turn, { event, data }: TurnEvent): Turn {
       return { ...turn, reasoning: turn.reasoning + data.text };
     case "text":
       return { ...turn, text: turn.text + data.text };
+    case "details":
+      return { ...turn, details: { ...turn.details, ...data } };
     case "rethink":
       return { ...turn, reasoning: turn.reasoning + turn.text, text: "" };
     case "end":

@@ -6,6 +6,7 @@ import { notesChanged } from "../state/app";
 import { activeNote, flushEditor, openNote } from "../state/bridge";
 import { noteName } from "../ui/format";
 import { copyText, toast } from "../ui/Toast";
+import { isAboutClaim, originOf } from "./wording";
 
 /** What the dialog for a new note shows. `route` is where it posts. */
 export const saving = signal<KeepPlace & { route: string; title: string; canRemember: boolean }>();
@@ -66,7 +67,9 @@ export async function copyConversation({ id }: Conversation) {
   await copyText((await api.get<{ markdown: string }>(`/conversations/${id}/markdown`)).markdown);
 }
 
-export function copyAnswer({ text, sources }: Turn) {
-  const cited = sources.filter((source) => source.cited).map(({ n, path }) => `[${n}] ${path}`);
-  return copyText([text, cited.join("  \n")].filter(Boolean).join("\n\n"));
+/** With what each number cites, and why each "[!]" is there. */
+export function copyAnswer({ text, sources, cautions }: Turn) {
+  const cited = sources.filter((one) => one.cited).map((one) => `[${one.n}] ${originOf(one)}`);
+  const notes = [...cited, ...cautions.filter(isAboutClaim)];
+  return copyText([text, notes.join("  \n")].filter(Boolean).join("\n\n"));
 }

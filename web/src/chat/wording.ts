@@ -1,4 +1,15 @@
-import type { Usage } from "../api/types";
+import type { Span, Usage } from "../api/types";
+import { dayText } from "../ui/dates";
+
+/** Whether a caution explains one of the answer's "[!]". */
+export const isAboutClaim = (caution: string) => caution.startsWith("[!] ");
+
+export const earlierText = ({ date }: Span) =>
+  `From an earlier answer${date ? `, ${dayText(date)}` : ""}`;
+
+/** A source as a line of text names it. */
+export const originOf = (span: Span) =>
+  span.earlier ? earlierText(span) : span.page ? `${span.path}, p. ${span.page}` : span.path;
 
 export const usageText = ({ input_tokens, output_tokens }: Usage) =>
   `${input_tokens.toLocaleString()} in · ${output_tokens.toLocaleString()} out`;

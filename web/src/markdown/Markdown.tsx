@@ -1,5 +1,4 @@
 import { FileText } from "lucide-preact";
-import type { ComponentChildren } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { api } from "../api/client";
 import type { Note } from "../api/types";
@@ -9,17 +8,15 @@ import "./markdown.css";
 import { normalized, parse } from "./parse";
 import { onlyPart } from "./parts";
 import { PassageFinder, textBefore, useReveal, type TextProps } from "./passage";
-import { renderAll } from "./render";
+import { renderAll, type AnswerParts } from "./render";
 import { readWikilink, resolved, type Place } from "./resolve";
 import { useFetched } from "../ui/hooks";
 
 const DEEPEST_EMBED = 3;
 
-export interface AnswerOptions {
+export interface AnswerOptions extends AnswerParts {
   /** The numbers that may be cited. */
   sources: number[];
-  /** Draws the marker of a source's number, or of "?". */
-  cite: (marker: string) => ComponentChildren;
   streaming: boolean;
 }
 
@@ -28,19 +25,24 @@ type Props = TextProps & {
   answer?: AnswerOptions;
 };
 
+/** Where a byte of `text` is, as the renderer counts. */
+export const offsetOf = (text: string, byte: number) => normalized(textBefore(text, byte)).length;
+
 /** Draws a note's body, or an answer. It runs nothing, and loads only from the vault. */
 export function Markdown({ text, vault, from, highlight, heading, answer }: Props) {
   const root = useRef<HTMLDivElement>(null);
   const content = useMemo(() => {
     const source = normalized(text);
-    const offset = (byte: number) => normalized(textBefore(text, byte)).length;
-    const passage = highlight && { from: offset(highlight.start), to: offset(highlight.end) };
+    const passage = highlight && {
+      from: offsetOf(text, highlight.start),
+      to: offsetOf(text, highlight.end),
+    };
     const place = { vault, from };
     return renderAll(parse(source, answer?.sources), {
       place,
-      finder: new PassageFinder(source, passage),
+      finder: new PassageFinder(source, passage, answer !== undefined),
       embed: (link) => <Embed place={place} link={link} around={[`${from}#`]} />,
-      cite: answer?.cite,
+      answer,
       growingAt: answer?.streaming ? source.trimEnd().split("\n").length : undefined,
     });
   }, [text, vault, from, highlight?.start, highlight?.end, answer]);

@@ -46,6 +46,7 @@ const IN_ANSWERS: Syntax[] = [
     outsideLinks: true,
     accepts: (n, state) => n === "?" || (state.env.sources as number[]).includes(Number(n)),
   },
+  { type: "citation", starts: "[", pattern: /\[(!)\][.,;:]?/y, outsideLinks: true },
 ];
 
 function read(syntax: Syntax, state: StateInline, silent: boolean): boolean {

@@ -56,6 +56,8 @@ export function plainText(pieces: Piece[]): string {
   return pieces
     .map(({ token, children }) => {
       if (children.length > 0) return plainText(children);
+      // A copied table keeps its warnings.
+      if (token.type === "citation" && token.content === "!") return token.markup;
       if (["citation", "comment", "block_id", "html_inline"].includes(token.type)) return "";
       if (token.type === "wikilink") return token.content.split("|").at(-1);
       if (token.type.endsWith("break")) return " ";

@@ -47,24 +47,34 @@ export class PassageFinder {
   constructor(
     private readonly source: string,
     private readonly passage?: Stretch,
+    /** Follows all of the source, for `locate`, and not only the blocks of the passage. */
+    private readonly everywhere = false,
   ) {
-    if (passage) for (const end of source.matchAll(/\n/g)) this.lineStarts.push(end.index + 1);
+    if (passage ?? everywhere)
+      for (const end of source.matchAll(/\n/g)) this.lineStarts.push(end.index + 1);
   }
 
   enter([first, last]: [number, number]) {
-    if (!this.passage) return;
     this.at = this.lineStarts[first] ?? this.source.length;
     this.limit = this.lineStarts[last] ?? this.source.length;
-    if (this.limit <= this.passage.from || this.at >= this.passage.to) this.limit = this.at;
+    const { from = 0, to = 0 } = this.passage ?? {};
+    if (!this.everywhere && (this.limit <= from || this.at >= to)) this.limit = this.at;
+  }
+
+  /** Moves past `written`, and gives its place in the source. */
+  locate(written: string): number | undefined {
+    if (this.at >= this.limit) return undefined;
+    const found = this.source.slice(this.at, this.limit).indexOf(written);
+    if (found < 0) return undefined;
+    this.at += found + written.length;
+    return this.at - written.length;
   }
 
   /** Moves past `written`. Gives the passage counted from its start, if the two overlap. */
   pass(written: string): Stretch | undefined {
-    if (!this.passage || this.at >= this.limit) return undefined;
-    const found = this.source.slice(this.at, this.limit).indexOf(written);
-    if (found < 0) return undefined;
-    const within = shifted(this.passage, this.at + found);
-    this.at += found + written.length;
+    const at = this.locate(written);
+    if (!this.passage || at === undefined) return undefined;
+    const within = shifted(this.passage, at);
     return within.to > 0 && within.from < written.length ? within : undefined;
   }
 

@@ -1,6 +1,7 @@
 // Parsed Markdown as elements. No string of HTML is built, so text can only ever be text.
 import type { Token } from "markdown-it";
 import { h, type ComponentChildren } from "preact";
+import { openPanel } from "../state/bridge";
 import type { CalloutKind } from "./blocks";
 import { Callout } from "./Callout";
 import { Code } from "./Code";
@@ -13,11 +14,19 @@ import { marked, type PassageFinder } from "./passage";
 import { readWikilink, type Place } from "./resolve";
 import { alignmentOf, Table } from "./Table";
 
+/** How an answer draws its own parts. `at` is the place in its text, where that is known. */
+export interface AnswerParts {
+  /** The marker of a source's number, of "?" or of "!". */
+  cite: (marker: string, at?: number) => ComponentChildren;
+  /** Text outside code. */
+  prose: (text: string, at: number | undefined, inLink?: boolean) => ComponentChildren;
+}
+
 export interface Context {
   place: Place;
   finder: PassageFinder;
   embed: (content: string) => ComponentChildren;
-  cite?: (marker: string) => ComponentChildren;
+  answer?: AnswerParts;
   /** The number of lines so far, while the text is still being written. */
   growingAt?: number;
   inLink?: boolean;
@@ -33,6 +42,22 @@ function whole(inPassage: unknown, content: ComponentChildren, Tag: "mark" | "di
 
 // A list or quote takes its direction only from text that has no `dir` of its own.
 const directionOf = (token: Token) => (token.level === 0 ? "auto" : undefined);
+
+function prose(text: string, { answer, finder, inLink }: Context) {
+  return answer ? answer.prose(text, finder.locate(text), inLink) : marked(text, finder.pass(text));
+}
+
+const hashtag: Renderer = ({ token }, context) => {
+  const label = prose(token.markup, context);
+  // An answer makes chips only of the tags that the vault knows.
+  if (context.answer) return label;
+  const open = () => void openPanel("tags", context.place.vault, token.content);
+  return (
+    <button class="md-tag" onClick={open}>
+      {label}
+    </button>
+  );
+};
 
 const fence: Renderer = ({ token }, { finder, growingAt }) => {
   const code = token.content.replace(/\n$/, "");
@@ -95,7 +120,7 @@ const footnoteName = (piece: Piece) => `^footnote ${Number(piece.token.meta?.id)
 
 const RENDERERS: Record<string, Renderer> = {
   inline: ({ children }, context) => renderAll(children, context),
-  text: ({ token }, { finder }) => marked(token.content, finder.pass(token.content)),
+  text: ({ token }, context) => prose(token.content, context),
   text_special: ({ token }, { finder }) => whole(finder.pass(token.markup), token.content),
   softbreak: () => <br />,
   hardbreak: () => <br />,
@@ -156,12 +181,10 @@ const RENDERERS: Record<string, Renderer> = {
   },
   embed: ({ token }, { finder, embed }) =>
     whole(finder.pass(token.markup), embed(token.content), "div"),
-  tag: ({ token }, { finder }) => (
-    <span class="md-tag">{marked(token.markup, finder.pass(token.markup))}</span>
-  ),
-  citation: ({ token }, { cite }) => (
+  tag: hashtag,
+  citation: ({ token }, { answer, finder }) => (
     <span class="md-cited">
-      {cite?.(token.content)}
+      {answer?.cite(token.content, finder.locate(token.markup))}
       {token.markup.split("]")[1]}
     </span>
   ),

@@ -1,4 +1,4 @@
-import { Cpu, Folder, Keyboard, Settings2, SlidersHorizontal, X } from "lucide-preact";
+import { Cpu, Folder, Keyboard, Search, Settings2, SlidersHorizontal, X } from "lucide-preact";
 import type { ComponentType } from "preact";
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
@@ -71,22 +71,40 @@ function General() {
 
 const ModelSection = () => (appState.value.ai ? <Models /> : <AiSwitch />);
 
+const SEARCH_SETTINGS: Record<string, string> = {
+  language: "Language",
+  rerank: "Rerank the best passages",
+  "earlier-answers": "Search earlier answers",
+  rewrite: "Reword questions",
+  "scan-languages": "Languages of scans",
+};
+
 function SettingRow({ setting: { name, value, fallback, help, choices } }: { setting: Setting }) {
   const [text, setText] = useState(value ?? "");
   const action = useAction();
-  const save = (event: Event) => {
-    const given = (event.currentTarget as HTMLInputElement).value.trim();
+  const set = (given: string) => {
     setText(given);
     void action.run(() => saveSetting(name, given || null));
   };
+  const save = (event: Event) => set((event.currentTarget as HTMLInputElement).value.trim());
+  const on = (text || fallback) === "on";
   return (
     <>
       <label class="setting">
         <span class="grow">
-          <span class="item-name">{capitalised(name.replaceAll("-", " "))}</span>
+          <span class="item-name">
+            {SEARCH_SETTINGS[name] ?? capitalised(name.replaceAll("-", " "))}
+          </span>
           <span class="muted item-detail">{help}</span>
         </span>
-        {choices?.length ? (
+        {choices?.join() === "on,off" ? (
+          <button
+            role="switch"
+            class="switch"
+            aria-checked={on}
+            onClick={() => set(on ? "off" : "on")}
+          />
+        ) : choices?.length ? (
           <select class="input" value={text || fallback} onChange={save}>
             {choices.map((choice) => (
               <option value={choice}>{choice}</option>
@@ -109,13 +127,13 @@ function SettingRow({ setting: { name, value, fallback, help, choices } }: { set
 
 const SET_ELSEWHERE = ["ai", "chat-model"];
 
-function Advanced() {
+function SettingRows({ search }: { search: boolean }) {
   const { data, error } = useFetched(() => api.get<{ settings: Setting[] }>("/settings"), []);
   return (
     <>
       <Failure error={error} />
       {data?.settings
-        .filter(({ name }) => !SET_ELSEWHERE.includes(name))
+        .filter(({ name }) => !SET_ELSEWHERE.includes(name) && name in SEARCH_SETTINGS === search)
         .map((setting) => (
           <SettingRow key={setting.name} setting={setting} />
         ))}
@@ -144,7 +162,8 @@ const SECTIONS: Record<SettingsSection, { icon: Icon; Body: ComponentType }> = {
   general: { icon: Settings2, Body: General },
   folders: { icon: Folder, Body: Folders },
   models: { icon: Cpu, Body: ModelSection },
-  advanced: { icon: SlidersHorizontal, Body: Advanced },
+  search: { icon: Search, Body: () => <SettingRows search /> },
+  advanced: { icon: SlidersHorizontal, Body: () => <SettingRows search={false} /> },
   shortcuts: { icon: Keyboard, Body: Shortcuts },
 };
 

@@ -5,6 +5,7 @@ import { currentVaultId, vaultById } from "../state/app";
 import { sidebarWantsFocus } from "../state/panes";
 import { activeTab, showNote } from "../state/tabs";
 import { rows, setOpen, trees, type Row } from "../state/trees";
+import { fileIcon } from "../ui/fileIcon";
 import { count, fileName, noteName } from "../ui/format";
 import { Menu } from "../ui/Menu";
 import type { Anchor } from "../ui/Popover";
@@ -61,6 +62,8 @@ function TreeRow({
   cursor: boolean;
   active: boolean;
 }) {
+  // Markdown is the usual kind, and needs no sign.
+  const Glyph = row.kind === "note" && !/\.md$/i.test(row.path) && fileIcon(row.path);
   return (
     <div
       id={cursor ? CURSOR_ID : undefined}
@@ -75,6 +78,7 @@ function TreeRow({
       draggable={row.kind === "note"}
       style={`top:${index * ROW_HEIGHT}px;--depth:${Math.max(0, row.depth - 1)}`}
     >
+      {Glyph && <Glyph size={13} aria-hidden />}
       <span class="truncate grow">{nameOf(row)}</span>
       {marksOf(row)}
     </div>

@@ -1,8 +1,10 @@
 import {
+  CalendarDays,
   ChevronsDownUp,
   Ellipsis,
   Files,
   FolderPlus,
+  Hash,
   Keyboard,
   ListFilter,
   PanelLeft,
@@ -10,11 +12,12 @@ import {
   Settings,
   SquarePen,
   SquareTerminal,
+  Users,
 } from "lucide-preact";
 import { SearchView } from "../palette/SearchView";
 import { VaultProgress } from "../setup/VaultProgress";
 import { vaults } from "../state/app";
-import { focusSidebar, setSidebar, sidebarView, sidebarWidth } from "../state/panes";
+import { setSidebar, sidebarView, sidebarWidth, type SidebarView } from "../state/panes";
 import { narrow } from "../state/theme";
 import { reviewCount, reviewOnly } from "../state/trees";
 import { IconButton, type Icon } from "../ui/Button";
@@ -22,6 +25,7 @@ import { count } from "../ui/format";
 import { MenuButton } from "../ui/Menu";
 import { buttonFor, commands, keysOf, type Command } from "./commands";
 import { FileTree } from "./FileTree";
+import { Panel } from "./parts";
 import { Splitter } from "./Splitter";
 
 const item = (command: Command, icon: Icon) => ({ ...command, icon, hint: keysOf(command) });
@@ -54,9 +58,29 @@ function VaultCards() {
   );
 }
 
+const VIEWS: [SidebarView, Icon, string][] = [
+  ["files", Files, "Files"],
+  ["search", Search, commands.search.label],
+  ["people", Users, "People"],
+  ["tags", Hash, "Tags"],
+  ["calendar", CalendarDays, "Calendar"],
+];
+
+function View({ view }: { view: SidebarView }) {
+  if (view === "search") return <SearchView />;
+  if (view !== "files") return <Panel name={view} />;
+  return (
+    <>
+      <ReviewFilter />
+      <FileTree />
+    </>
+  );
+}
+
 export function Sidebar() {
-  const files = sidebarView.value === "files";
+  const shown = sidebarView.value;
   const menu = [
+    item(commands.newNote, SquarePen),
     item(commands.addFolder, FolderPlus),
     item(commands.foldAll, ChevronsDownUp),
     item(commands.review, ListFilter),
@@ -73,20 +97,19 @@ export function Sidebar() {
     >
       <div class="sidebar-bar">
         <IconButton icon={PanelLeft} {...buttonFor(commands.sidebar)} label="Hide the sidebar" />
-        <IconButton
-          icon={Files}
-          label="Files"
-          shortcut={keysOf(commands.files)}
-          aria-pressed={files}
-          onClick={() => focusSidebar("files")}
-        />
-        <IconButton icon={Search} {...buttonFor(commands.search)} aria-pressed={!files} />
+        {VIEWS.map(([view, icon, label]) => (
+          <IconButton
+            icon={icon}
+            {...buttonFor(commands[view])}
+            label={label}
+            aria-pressed={view === shown}
+          />
+        ))}
         <span class="grow" />
-        <IconButton icon={SquarePen} {...buttonFor(commands.newNote)} />
+        <IconButton class="roomy-only" icon={SquarePen} {...buttonFor(commands.newNote)} />
         <MenuButton icon={Ellipsis} label="Folders and settings" items={menu} />
       </div>
-      {files && <ReviewFilter />}
-      {files ? <FileTree /> : <SearchView />}
+      <View view={shown} />
       <VaultCards />
       {!narrow.value && (
         <Splitter

@@ -91,6 +91,9 @@ const table = {
   },
   copyPath: { label: "Copy this note's path", ...onTab(({ note }) => copyText(note.path)) },
   files: { label: "Go to the file tree", keys: "Alt+L", run: () => focusSidebar("files") },
+  people: { label: "Show the people", run: () => focusSidebar("people") },
+  tags: { label: "Show the tags", run: () => focusSidebar("tags") },
+  calendar: { label: "Show the calendar", run: () => focusSidebar("calendar") },
   note: {
     label: "Go to the note",
     keys: "Alt+M",

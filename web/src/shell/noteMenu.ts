@@ -3,11 +3,10 @@ import { Copy, Link, MessageSquarePlus } from "lucide-preact";
 import type { NoteRef } from "../api/types";
 import { NOTE_DRAG_TYPE } from "../state/bridge";
 import { requestChat } from "../state/dock";
+import { linkTo } from "../ui/format";
 import type { MenuItem } from "../ui/Menu";
 import { pointAnchor, type Anchor } from "../ui/Popover";
 import { copyText } from "../ui/Toast";
-
-const linkTo = (path: string) => `[[${path.replace(/\.md$/i, "")}]]`;
 
 export function noteItems({ vault, path }: NoteRef): MenuItem[] {
   const addToChat = () => requestChat({ kind: "notes", notes: [{ vault, path }] });

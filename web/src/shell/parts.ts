@@ -5,6 +5,7 @@ export const ChatPanel = lazy(async () => (await import("../chat/ChatPanel")).Ch
 export const Reader = lazy(async () => (await import("../notes/Reader")).Reader);
 export const Editor = lazy(async () => (await import("../notes/Editor")).Editor);
 export const Comparison = lazy(async () => (await import("../notes/Comparison")).Comparison);
+export const Panel = lazy(async () => (await import("../panels/Panel")).Panel);
 export const FirstRun = lazy(async () => (await import("../setup/FirstRun")).FirstRun);
 export const Settings = lazy(async () => (await import("../setup/Settings")).Settings);
 export const FolderChooser = lazy(

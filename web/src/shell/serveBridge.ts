@@ -2,7 +2,7 @@
 import { effect } from "@preact/signals";
 import * as bridge from "../state/bridge";
 import { keepOnly, keyOf, unsavedDocuments } from "../state/documents";
-import { openDialog } from "../state/panes";
+import { openDialog, showInPanel } from "../state/panes";
 import { selectedText } from "../state/selection";
 import { activeDocument, showNote, tabs } from "../state/tabs";
 import { unfoldTo } from "../state/trees";
@@ -25,6 +25,7 @@ export function serveBridge() {
     return void showNote(note, { ...options, focus });
   });
   bridge.openSettings.serve((section = "general") => openDialog({ kind: "settings", section }));
+  bridge.openPanel.serve((...place) => void showInPanel(...place));
   bridge.openContext.serve(() => {
     const open = activeDocument.value;
     const selection = selectedText.value || undefined;

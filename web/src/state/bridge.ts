@@ -18,8 +18,15 @@ export type Highlight = Pick<Span, "start" | "end" | "plain" | "hash">;
 export type OpenOptions = { span?: Highlight; heading?: string; newTab?: boolean };
 export const openNote = inMainWindow<[note: NoteRef, options?: OpenOptions], undefined>("openNote");
 
-export type SettingsSection = "general" | "folders" | "models" | "advanced" | "shortcuts";
+export type SettingsSection =
+  "general" | "folders" | "models" | "search" | "advanced" | "shortcuts";
 export const openSettings = inMainWindow<[section?: SettingsSection], undefined>("openSettings");
+
+export type PanelName = "people" | "tags" | "calendar";
+/** Shows a person, a tag or a day in the sidebar. */
+export const openPanel = inMainWindow<[panel: PanelName, vault: string, value: string], undefined>(
+  "openPanel",
+);
 
 /** The type under which a dragged note carries its NoteRef as JSON. */
 export const NOTE_DRAG_TYPE = "application/x-ibid-note";

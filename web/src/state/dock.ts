@@ -26,6 +26,7 @@ if (isChatWindow) {
 }
 
 export const chatSharesMainPane = () => dock.value === "main" || narrow.value;
+export const chatCoversNote = () => !isChatWindow && chatSharesMainPane() && chatInFront.value;
 
 export function showChat() {
   if (detached.value) return chatWindow?.focus();

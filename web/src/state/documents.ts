@@ -128,7 +128,10 @@ export class OpenDocument {
     }
     this.unreadable.value = null;
     const draft = this.draft.value;
-    if (draft === null && now.hash === this.base) return;
+    // A scan keeps its hash when its text is read.
+    const known = this.note.value;
+    const sameText = now.text === known?.text && now.scan?.pages === known.scan?.pages;
+    if (draft === null && now.hash === this.base && sameText) return;
     if (draft === null || draft === editable(now.text)) return this.settle(now);
     this.note.value ??= now;
     if (now.hash !== this.base) this.trouble.value = { kind: "conflict", theirs: now };

@@ -1,7 +1,7 @@
 // Which panes and dialogs of the main window are showing.
 import { computed, signal } from "@preact/signals";
 import type { Vault } from "../api/types";
-import type { SettingsSection } from "./bridge";
+import type { PanelName, SettingsSection } from "./bridge";
 import { remembered } from "./layout";
 import { narrow } from "./theme";
 
@@ -17,7 +17,7 @@ export function setSidebar(shown: boolean) {
   (narrow.value ? drawerOpen : sidebarOpen).value = shown;
 }
 
-export type SidebarView = "files" | "search";
+export type SidebarView = "files" | "search" | PanelName;
 export const sidebarView = signal<SidebarView>("files");
 /** Set while the sidebar's view should take the focus as soon as it is drawn. */
 export const sidebarWantsFocus = signal(false);
@@ -25,6 +25,16 @@ export function focusSidebar(view: SidebarView) {
   sidebarView.value = view;
   setSidebar(true);
   sidebarWantsFocus.value = true;
+}
+
+/** The person, tag or day that each panel is open at. */
+export const panelChoices = signal<{ [P in PanelName]?: { vault: string; value?: string } }>({});
+export function chooseInPanel(panel: PanelName, vault: string, value?: string) {
+  panelChoices.value = { ...panelChoices.value, [panel]: { vault, value } };
+}
+export function showInPanel(panel: PanelName, vault: string, value?: string) {
+  chooseInPanel(panel, vault, value);
+  focusSidebar(panel);
 }
 
 export const searchQuery = signal("");

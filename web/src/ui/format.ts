@@ -22,6 +22,7 @@ export const fileName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 export const folderOf = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 /** A file's name as shown: without `.md`. */
 export const noteName = (path: string) => fileName(path).replace(/\.md$/i, "");
+export const linkTo = (path: string) => `[[${path.replace(/\.md$/i, "")}]]`;
 
 /** A model's name without the address of its server or its publisher. */
 export const modelLabel = (name: string) =>

@@ -29,13 +29,16 @@ export function useChoice<T>({ items, query, stale, choose }: Options<T>) {
     document.getElementById(id)?.scrollTo(0, 0);
   }, [query]);
 
+  const reveal = (index: number) =>
+    document.getElementById(`${id}-${index}`)?.scrollIntoView({ block: "nearest" });
+
   function onKeyDown(event: KeyboardEvent) {
     if (event.isComposing) return;
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (step && items.length) {
       const index = (at + step + items.length) % items.length;
       setCursor({ query, index });
-      document.getElementById(`${id}-${index}`)?.scrollIntoView({ block: "nearest" });
+      reveal(index);
     } else if (event.key === "Enter") {
       const aside = event.ctrlKey || event.metaKey;
       if (stale) entered.current = { aside };
@@ -45,6 +48,9 @@ export function useChoice<T>({ items, query, stale, choose }: Options<T>) {
   }
 
   return {
+    at,
+    /** For a list that draws the chosen option only once it is chosen. */
+    reveal: () => reveal(at),
     input: {
       role: "combobox" as const,
       "aria-expanded": items.length > 0,

@@ -1,0 +1,55 @@
+import { Telescope, TriangleAlert } from "lucide-preact";
+import type { Turn } from "../api/types";
+import { Button } from "../ui/Button";
+import { attempt } from "../ui/Toast";
+import { canDigDeeper, digDeeper } from "./ask";
+import { focusComposer } from "./draft";
+import { isAboutClaim } from "./wording";
+
+const BADGES = {
+  check_citations: ["Check the citations", "Parts of this answer may not match what they cite."],
+  unverified: ["Unverified", "This answer cites none of the passages that were read."],
+  not_from_notes: ["Not from your notes", "Notes were read, but this answer is not from them."],
+  no_match: ["No match in your notes", "Nothing in your notes is near this question."],
+};
+
+export const hasCaution = ({ status = "grounded", cautions }: Turn) =>
+  status !== "grounded" || cautions.length > 0;
+
+/** The claims' own reasons are at their marks, so here they are only counted. */
+function linesOf({ cautions, details }: Turn): string[] {
+  const marked = details?.claims?.filter((claim) => !claim.supported).length;
+  if (!marked) return cautions;
+  const summary = `The notes do not support the ${marked === 1 ? "underlined statement" : `${marked} underlined statements`}.`;
+  return [summary, ...cautions.filter((line) => !isAboutClaim(line))];
+}
+
+export function Caution({ turn, onClick }: { turn: Turn; onClick: () => void }) {
+  const { status = "grounded" } = turn;
+  const [label = "Take care", meaning] = status === "grounded" ? [] : BADGES[status];
+  const lines = linesOf(turn);
+  return (
+    <div class="chat-caution">
+      <div class="row">
+        <button class="badge tone-warning" data-tip={meaning} onClick={onClick}>
+          <TriangleAlert size={12} aria-hidden />
+          {label}
+        </button>
+        {canDigDeeper(turn) && (
+          <Button
+            small
+            kind="ghost"
+            icon={Telescope}
+            data-tip="Ask again with a wider search"
+            onClick={() => void attempt(() => digDeeper(turn).then(focusComposer))}
+          >
+            Dig deeper
+          </Button>
+        )}
+      </div>
+      {lines.map((line) => (
+        <p>{line}</p>
+      ))}
+    </div>
+  );
+}
