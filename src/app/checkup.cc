@@ -3,6 +3,7 @@
 #include "app/open_vault.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "document/pdf_tools.h"
 #include "llm/model_library.h"
 #include "llm/runtime.h"
 
@@ -50,6 +51,13 @@ Result check_engine() {
   const auto engine = engine_program();
   if (!engine) return {Level::fault, "the built-in runtime's engine is missing; reinstall ibid"};
   return {Level::fine, engine->native()};
+}
+
+Result check_documents(const Settings& settings) {
+  require_pdf_programs();
+  const std::string languages = settings.text(setting::kScanLanguages);
+  require_scan_languages(languages);
+  return {Level::fine, formatted("Poppler reads PDF files, and Tesseract scans in {}", languages)};
 }
 
 Result check_chat_model(const Settings& settings, const Home& home) {
@@ -103,6 +111,7 @@ std::vector<Finding> check_set_up(const Home& home, const std::optional<Path>& v
     return check_search_model(
         vault ? vault->search_model() : default_search_model(Language::english), home);
   });
+  check("Documents", [&] { return check_documents(vault ? vault->settings() : app->settings()); });
   check("Engine", check_engine);
   check("Chat model",
         [&] { return check_chat_model(vault ? vault->settings() : app->settings(), home); });

@@ -1,16 +1,39 @@
 #include "app/scopes.h"
 
 #include <algorithm>
+#include <deque>
+#include <mutex>
 
 #include "app/selection.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "document/extract.h"
 
 namespace ibid {
 namespace {
 
 std::shared_ptr<const Note> note_of(const std::string& path, const std::string& bytes) {
   return std::make_shared<Note>(path, content_hash(bytes), read_document(path, bytes, {}));
+}
+
+// An attachment is read when it is chosen, when it is sent, and again for each later question.
+std::shared_ptr<const Note> extracted_note(const std::string& name, const std::string& bytes) {
+  static std::mutex mutex;
+  static std::deque<std::shared_ptr<const Note>> recent;
+  const std::string hash = content_hash(bytes);
+  std::unique_lock lock(mutex);
+  for (const auto& note : recent) {
+    if (note->path == name && note->hash == hash) return note;
+  }
+  lock.unlock();
+  auto note =
+      std::make_shared<Note>(name, hash, read_document(name, extract_from(name, bytes, {}), {}));
+  if (!note->document.scanned_pages.empty()) return note;  // It may be made searchable.
+  if (trim(note->document.text).empty()) fail(Fault::usage, "it has no text");
+  lock.lock();
+  recent.push_front(note);
+  if (recent.size() > kMaxAttachments) recent.pop_back();
+  return note;
 }
 
 // Plain text has no rule against long lines, as code has.
@@ -80,16 +103,19 @@ class Pinning {
 
 std::shared_ptr<const Note> read_attachment(const TurnFiles::File& file) {
   if (trim(file.name).empty()) fail(Fault::usage, "an attached file needs a name");
-  if (file.bytes.size() > kMaxAttachmentBytes) {
+  const std::size_t limit =
+      is_extracted(file.name) ? kMaxAttachedDocumentBytes : kMaxAttachmentBytes;
+  if (file.bytes.size() > limit) {
     fail(Fault::limit, "cannot attach {}: it is larger than {}; add its folder as a vault instead",
-         file.name, size_text(kMaxAttachmentBytes));
+         file.name, size_text(limit));
   }
   try {
     if (trim(file.bytes).empty()) fail(Fault::usage, "it is empty");
-    if (file.bytes.starts_with("%PDF-")) fail(Fault::usage, "it is a PDF, not text");
-    const auto format = format_of(file.name);
-    return format == Format::markdown || format == Format::html ? note_of(file.name, file.bytes)
-                                                                : plain_note(file.name, file.bytes);
+    if (is_extracted(file.name)) return extracted_note(file.name, file.bytes);
+    if (file.bytes.starts_with("%PDF-")) fail(Fault::usage, "it is a PDF; end its name in .pdf");
+    const Format format = format_of(file.name).value_or(Format::text);
+    return format == Format::text || format == Format::code ? plain_note(file.name, file.bytes)
+                                                            : note_of(file.name, file.bytes);
   } catch (const Error& error) {
     fail(Fault::usage, "cannot attach {}: {}", file.name, error.what());
   }

@@ -13,9 +13,10 @@ namespace ibid {
 using VaultFinder = std::function<std::shared_ptr<OpenVault>(std::string_view id)>;
 
 inline constexpr std::size_t kMaxAttachmentBytes = 2'000'000;
+inline constexpr std::size_t kMaxAttachedDocumentBytes = 20'000'000;
 inline constexpr std::size_t kMaxAttachments = 10;
 
-// Any text file, whatever its name ends in. Throws Fault::limit or Fault::usage with the reason.
+// A PDF, a Word file, or text under any name. Throws Fault::limit or Fault::usage with the reason.
 std::shared_ptr<const Note> read_attachment(const TurnFiles::File& file);
 
 // Reads the open and the chosen notes as they are now; one that is gone, ignored or off limits is

@@ -86,7 +86,9 @@ void Workspace::match_store() {
   const auto before = live_vaults();
   for (const auto& live : before) {
     const auto is_its = [&](const VaultRecord& record) { return is_vault_of(*live, record); };
-    if (std::ranges::none_of(records, is_its)) live->close();
+    if (std::ranges::any_of(records, is_its)) continue;
+    scans_.stop(live->vault().id());
+    live->close();
   }
   std::vector<std::shared_ptr<LiveVault>> after;
   for (const VaultRecord& record : records) {

@@ -9,6 +9,7 @@
 
 #include "app/change_feed.h"
 #include "app/open_vault.h"
+#include "app/scan_desk.h"
 
 namespace ibid {
 
@@ -25,6 +26,7 @@ class Workspace {
 
   App& app() { return app_; }
   ChangeFeed& feed() { return feed_; }
+  ScanDesk& scans() { return scans_; }
 
   bool ai() { return ai_is_on(app_.settings()); }
   // Nothing if none is chosen, or AI is off.
@@ -63,6 +65,7 @@ class Workspace {
   std::mutex changing_;  // Held while vaults are opened or closed.
   std::mutex mutex_;
   std::vector<std::shared_ptr<LiveVault>> vaults_;
+  ScanDesk scans_{feed_};
 };
 
 }  // namespace ibid

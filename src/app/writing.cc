@@ -1,6 +1,7 @@
 #include "app/writing.h"
 
 #include "base/error.h"
+#include "document/extract.h"
 #include "document/scanning.h"
 #include "vault/paths.h"
 
@@ -8,7 +9,8 @@ namespace ibid {
 namespace {
 
 void require_note(std::string_view path) {
-  if (!format_of(path)) fail(Fault::usage, "{} is not a kind of file that ibid edits", path);
+  if (!format_of(path) || is_extracted(path))
+    fail(Fault::usage, "{} is not a kind of file that ibid edits", path);
 }
 
 }  // namespace

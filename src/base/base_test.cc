@@ -4,6 +4,7 @@
 
 #include "base/http.h"
 #include "base/json.h"
+#include "base/limited_run.h"
 #include "base/sqlite.h"
 #include "base/testing.h"
 #include "base/text.h"
@@ -77,6 +78,34 @@ TEST(Http, KnowsThisMachineByItsHostAlone) {
   EXPECT_FALSE(is_loopback("http://localhost@example.org/v1"));
   EXPECT_EQ(error_of([] { is_loopback("localhost:8080"); })->fault(), Fault::usage);
 }
+
+Outcome run_script(const char* script, const Limits& limits = {}) {
+  return run_limited({"/bin/sh", {"-c", script}, current_variables()}, file_holding("given"),
+                     limits, {});
+}
+
+TEST(LimitedRun, GivesTheOutputAndTheLastComplaint) {
+  const Outcome outcome = run_script("cat; echo one >&2; echo two >&2; exit 3");
+  EXPECT_EQ(outcome.output, "given");
+  EXPECT_EQ(outcome.complaint, "two");
+  EXPECT_EQ(outcome.status, 3);
+}
+
+TEST(LimitedRun, EndsWhatHangsCrashesOrNeverStopsWriting) {
+  EXPECT_EQ(error_of([] { run_script("sleep 100", {.time = Millis(50)}); })->fault(),
+            Fault::timeout);
+  EXPECT_EQ(error_of([] { run_script("kill -s SEGV $$"); })->fault(), Fault::damaged);
+  EXPECT_EQ(error_of([] { run_script("yes", {.output = 1000}); })->fault(), Fault::limit);
+}
+
+#if defined(__linux__) && !defined(__SANITIZE_ADDRESS__)
+TEST(LimitedRun, RefusesMemoryPastTheLimit) {
+  EXPECT_EQ(run_script("dd if=/dev/zero of=/dev/null bs=1M count=1", {.memory = 50'000'000}).status,
+            0);
+  EXPECT_NE(
+      run_script("dd if=/dev/zero of=/dev/null bs=100M count=1", {.memory = 50'000'000}).status, 0);
+}
+#endif
 
 }  // namespace
 }  // namespace ibid

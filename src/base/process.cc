@@ -44,8 +44,7 @@ std::vector<int> open_descriptors() {
   return descriptors;
 }
 
-pid_t spawn(const Command& command, pid_t group,
-            const Descriptor& input = open_file("/dev/null", O_RDONLY)) {
+pid_t spawn(const Command& command, pid_t group, Streams streams = {}) {
   std::vector<std::string> arguments = command.arguments;
   arguments.insert(arguments.begin(), command.program);
   std::vector<std::string> variables;
@@ -53,13 +52,17 @@ pid_t spawn(const Command& command, pid_t group,
   for (const auto& [name, value] : command.variables) {
     variables.push_back(formatted("{}={}", name, value));
   }
+  const Descriptor nothing = open_file("/dev/null", O_RDONLY);
   const Descriptor output = open_file(command.output, O_WRONLY | O_CREAT | O_APPEND);
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, input.get(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&files, output.get(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&files, output.get(), STDERR_FILENO);
+  const auto connect = [&](int stream, int given, const Descriptor& otherwise) {
+    posix_spawn_file_actions_adddup2(&files, given >= 0 ? given : otherwise.get(), stream);
+  };
+  connect(STDIN_FILENO, streams.input, nothing);
+  connect(STDOUT_FILENO, streams.output, output);
+  connect(STDERR_FILENO, streams.errors, output);
   for (const int fd : open_descriptors()) posix_spawn_file_actions_addclose(&files, fd);
 
   posix_spawnattr_t attributes;
@@ -114,6 +117,25 @@ Path executable_path() {
 #endif
 }
 
+std::optional<Path> bundled_program(std::string_view name) {
+  for (const Path& folder : {executable_path().parent_path(), Path(IBID_PROGRAMS_DIR)}) {
+    if (Path program = folder / name; access(program.c_str(), X_OK) == 0) return program;
+  }
+  return std::nullopt;
+}
+
+Pipe::Pipe() {
+  std::array<int, 2> ends{};
+#ifdef __APPLE__
+  if (pipe(ends.data()) != 0) fail_errno("create", "a pipe");
+  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+#else
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_errno("create", "a pipe");
+#endif
+  reading = Descriptor(ends[0]);
+  writing = Descriptor(ends[1]);
+}
+
 Child Child::start_detached(const Command& command) { return Child(spawn(command, kNewSession)); }
 
 Child::Child(Child&& other) noexcept : pid_(other.pid_), status_(std::exchange(other.status_, 0)) {}
@@ -137,18 +159,15 @@ void Child::reap(int options) {
   }
 }
 
-ProcessGroup::ProcessGroup(const Command& command)
-    : guard_(start_guard()), command_(spawn(command, guard_.pid())) {}
+ProcessGroup::ProcessGroup(const Command& command, Streams streams)
+    : guard_(start_guard()), command_(spawn(command, guard_.pid(), streams)) {}
 
 // The group's leader waits for the end of a pipe that only this process holds open.
 Child ProcessGroup::start_guard() {
-  std::array<int, 2> ends{};
-  if (pipe(ends.data()) != 0) fail_errno("create", "a pipe");
-  const Descriptor input(ends[0]);
-  lifeline_ = Descriptor(ends[1]);
-  fcntl(lifeline_.get(), F_SETFD, FD_CLOEXEC);
+  Pipe lifeline;
+  lifeline_ = std::move(lifeline.writing);
   return Child(spawn({.program = "/bin/sh", .arguments = {"-c", "read _; kill -s KILL 0"}},
-                     kNewGroup, input));
+                     kNewGroup, {.input = lifeline.reading.get()}));
 }
 
 ProcessGroup::~ProcessGroup() {

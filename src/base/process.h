@@ -5,23 +5,40 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/file.h"
 
-// Child processes. They inherit no descriptor, signal handler or signal mask, and read no input.
+// Child processes. They inherit no descriptor, signal handler or signal mask.
 namespace ibid {
 
 using Variables = std::map<std::string, std::string>;
 
 Variables current_variables();
 Path executable_path();
+// One that is installed with ibid: beside it, or in the environment in which it was built.
+std::optional<Path> bundled_program(std::string_view name);
 
 struct Command {
   Path program;  // Not searched for in PATH.
   std::vector<std::string> arguments;
   Variables variables;        // The whole environment.
   Path output = "/dev/null";  // Both output streams are appended to it.
+};
+
+// Neither end is inherited.
+struct Pipe {
+  Pipe();
+  Descriptor reading;
+  Descriptor writing;
+};
+
+// Descriptors for a child's standard streams. For -1 it reads nothing, and writes to its `output`.
+struct Streams {
+  int input = -1;
+  int output = -1;
+  int errors = -1;
 };
 
 // Letting go of a child does not end it, and leaves no zombie.
@@ -51,12 +68,13 @@ class Child {
 // ends, even by SIGKILL.
 class ProcessGroup {
  public:
-  explicit ProcessGroup(const Command& command);
+  explicit ProcessGroup(const Command& command, Streams streams = {});
   ProcessGroup(const ProcessGroup&) = delete;
   ProcessGroup& operator=(const ProcessGroup&) = delete;
   ~ProcessGroup();
 
   // Of the command itself.
+  pid_t pid() const { return command_.pid(); }
   std::optional<int> exit_status() { return command_.exit_status(); }
 
  private:

@@ -7,7 +7,8 @@
 namespace ibid {
 namespace {
 
-constexpr std::array kFormats = {"markdown", "html", "text", "code"};
+constexpr std::array kFormats = {"markdown", "html",   "text", "code", "csv",
+                                 "org",      "canvas", "pdf",  "docx"};
 constexpr std::array kStates = {"open", "doing", "done", "cancelled"};
 constexpr std::array kPriorities = {"lowest", "low", "normal", "medium", "high", "highest"};
 
@@ -65,6 +66,8 @@ void fill(Json& object, const Passage& passage) {
 
 }  // namespace
 
+const char* name_of(Format format) { return kFormats.at(std::to_underlying(format)); }
+
 Json describe(const Document& document) {
   std::vector<Offset> line_starts;
   Lines lines(document.text, {0, whole(document).end});
@@ -87,7 +90,7 @@ Json describe(const Document& document) {
 
   Json all;
   all["path"] = document.path;
-  all["format"] = kFormats[std::to_underlying(document.format)];
+  all["format"] = name_of(document.format);
   all["title"] = document.title;
   put(all, "date", document.date);
   put(all, "drawing", document.drawing);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "document/bytes.h"
+#include "document/extract.h"
 #include "document/passages.h"
 #include "document/properties.h"
 #include "document/readable.h"
@@ -32,6 +33,9 @@ const Block* leading_heading(const Document& document) {
       if (document.title.empty() || document.title.starts_with(heading_text(document, block))) {
         return &block;
       }
+    } else if (document.format == Format::pdf) {
+      // So does a letterhead.
+      if (block.level == 1) return &block;
     } else if (block.kind != BlockKind::property && block.kind != BlockKind::hidden) {
       return block.level == 1 ? &block : nullptr;
     }
@@ -77,19 +81,38 @@ Document read_document(std::string_view path, std::string bytes, const Conventio
   if (bytes.size() > kLargestFile)
     fail(Fault::limit, "it is larger than {}", size_text(kLargestFile));
   Document document{.path = std::string(path), .format = format_of(path).value_or(Format::text)};
-  decode(std::move(bytes), document);
+  if (is_extracted(path)) {
+    unpack_extract(bytes, document);
+  } else {
+    decode(std::move(bytes), document);
+  }
   document.encoded_data = find_encoded_data(document.text);
   switch (document.format) {
     case Format::markdown:
       read_markdown(document);
       break;
+    case Format::pdf:
+    case Format::docx:
+      read_markdown(document);
+      // Nothing in such a file can be ticked off.
+      document.tasks.clear();
+      break;
     case Format::html:
       read_html(document);
+      break;
+    case Format::csv:
+      read_csv(document);
+      break;
+    case Format::org:
+      read_org(document);
+      break;
+    case Format::canvas:
+      read_canvas(document);
       break;
     case Format::text:
       read_plain_text(document);
       break;
-    default:
+    case Format::code:
       read_code(document);
       break;
   }

@@ -14,7 +14,7 @@ constexpr std::string_view kCodeExtensions =
     "hcl "
     "nix cmake mk bzl bazel dockerfile json jsonc json5 yaml yml toml ini cfg conf properties xml "
     "xsd "
-    "xsl plist csv tsv http rest asm s f f90 pas ada adb v sv vhd vhdl sol glsl hlsl wgsl bib dot "
+    "xsl plist http rest asm s f f90 pas ada adb v sv vhd vhdl sol glsl hlsl wgsl bib dot "
     "puml mmd diff patch erb jinja j2 hbs";
 constexpr std::string_view kCodeNames =
     "makefile gnumakefile dockerfile containerfile justfile rakefile gemfile brewfile procfile "
@@ -31,8 +31,13 @@ std::optional<Format> format_of(std::string_view path) {
       dot == std::string::npos ? "" : std::string_view(name).substr(dot + 1);
   if (is_one_of(extension, "md markdown mdown mkd mdx qmd rmd")) return Format::markdown;
   if (is_one_of(extension, "html htm xhtml")) return Format::html;
+  if (is_one_of(extension, "csv tsv")) return Format::csv;
+  if (extension == "pdf") return Format::pdf;
+  if (extension == "docx") return Format::docx;
+  if (extension == "org") return Format::org;
+  if (extension == "canvas") return Format::canvas;
   if (is_one_of(name, kCodeNames) || name.starts_with("dockerfile.")) return Format::code;
-  if (is_one_of(extension, "txt text org rst adoc asciidoc tex typ textile wiki srt vtt") ||
+  if (is_one_of(extension, "txt text rst adoc asciidoc tex typ textile wiki srt vtt") ||
       is_one_of(name, "readme license licence copying notice authors changelog todo notes")) {
     return Format::text;
   }

@@ -10,5 +10,11 @@ void read_markdown(Document& document);
 void read_html(Document& document);
 void read_plain_text(Document& document);
 void read_code(Document& document);
+void read_csv(Document& document);
+void read_org(Document& document);
+void read_canvas(Document& document);
+void read_csv(Document& document);
+void read_org(Document& document);
+void read_canvas(Document& document);
 
 }  // namespace ibid

@@ -58,7 +58,7 @@ class Segment {
   bool is_intact() const;
 
   std::string_view path(std::uint32_t note) const;
-  // The note's file as it was when indexed.
+  // The note's file as it was when indexed, or its extract.
   std::string source(std::uint32_t note) const;
 
   // The terms, from first up to second, whose key starts like this.

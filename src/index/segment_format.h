@@ -28,7 +28,7 @@ enum Section : std::uint8_t {
   kPostings,
   kPositions,
   kPaths,
-  kSources,  // One zstd frame a note.
+  kSources,  // One zstd frame a note: its file, or what was extracted from it.
   kSectionCount
 };
 
@@ -49,6 +49,7 @@ struct NoteRow {
   std::uint32_t length;  // In words.
   Tongue tongue;
   std::uint16_t saved_answer;
+  std::uint32_t scanned_pages;  // Those of a PDF that are not searchable yet.
 };
 
 struct PassageRow {

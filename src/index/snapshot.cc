@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/hash.h"
+#include "document/extract.h"
 
 namespace ibid {
 
@@ -80,7 +80,7 @@ std::optional<std::uint32_t> Snapshot::find(std::string_view wanted) const {
 std::shared_ptr<const Note> Snapshot::read(std::uint32_t note) const {
   const Part& part = part_of(note);
   std::string bytes = part.segment.source(note - part.first_note);
-  auto stored = std::make_shared<Note>(std::string(path(note)), content_hash(bytes));
+  auto stored = std::make_shared<Note>(std::string(path(note)), file_hash(path(note), bytes));
   stored->document = read_document(stored->path, std::move(bytes), conventions_);
   const auto [first, last] = passages_of(note);
   if (stored->document.passages.size() != last - first) {

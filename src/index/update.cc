@@ -8,9 +8,12 @@
 #include <random>
 #include <set>
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/parallel.h"
+#include "document/extract.h"
+#include "document/pdf_tools.h"
 #include "index/segment_writer.h"
 #include "vault/exclusions.h"
 
@@ -23,12 +26,15 @@ constexpr std::size_t kSmallSegmentBytes = 4'000'000;
 constexpr std::size_t kMaxSmallSegments = 8;
 constexpr std::size_t kMaxThreads = 6;
 constexpr std::size_t kJobsPerThread = 100;
+constexpr Millis kBetweenSlowCommits{5000};
 
 struct Job {
   const FoundFile* file;
   const FileRecord* known;  // Null for a new file.
   // Set when the note only moves out of a segment that is being merged, which has its bytes.
   const Segment* from = nullptr;
+
+  bool runs_a_reader() const { return from == nullptr && is_extracted(file->path); }
 };
 
 // Segments are merged by indexing their notes again: those that are a third dead, and small ones
@@ -72,7 +78,11 @@ class Update {
 
   Changes run() {
     plan();
-    run_on_threads(std::min({core_count(), kMaxThreads, 1 + (jobs_.size() / kJobsPerThread)}), [&] {
+    // The slow files come last, so that the notes are searchable meanwhile.
+    const std::size_t slow =
+        std::ranges::stable_partition(jobs_, std::not_fn(&Job::runs_a_reader)).size();
+    const std::size_t threads = std::max(slow, 1 + (jobs_.size() / kJobsPerThread));
+    run_on_threads(std::min({core_count(), kMaxThreads, threads}), [&] {
       try {
         work();
       } catch (...) {
@@ -122,42 +132,55 @@ class Update {
   void work() {
     SegmentWriter writer;
     CatalogChange change;
+    Clock::time_point commit_due;
     for (std::size_t i = 0; !monitor_.stop.stop_requested() && (i = next_job_++) < jobs_.size();) {
+      if (jobs_[i].runs_a_reader()) {
+        if (Clock::now() >= commit_due) {
+          commit(std::exchange(writer, {}), change);
+          commit_due = Clock::now() + kBetweenSlowCommits;
+        }
+        report();
+      }
       take(jobs_[i], writer, change);
       if (writer.weight() >= kSegmentWeight) commit(std::exchange(writer, {}), change);
-      if (i % 64 == 0 && jobs_.size() > kJobsPerThread) {
-        const std::scoped_lock lock(report_mutex_);
-        monitor_.report({"Reading notes", std::min(next_job_.load(), jobs_.size()), jobs_.size()});
-      }
+      if (i % 64 == 0 && jobs_.size() > kJobsPerThread) report();
     }
     commit(std::move(writer), change);
+  }
+
+  void report() {
+    const std::scoped_lock lock(report_mutex_);
+    monitor_.report({"Reading notes", std::min(next_job_.load(), jobs_.size()) - 1, jobs_.size()});
   }
 
   void take(const Job& job, SegmentWriter& writer, CatalogChange& change) {
     const FoundFile& file = *job.file;
     FileRecord record{.path = file.path, .stamp = (job.from ? job.known->stamp : file.stamp)};
+    record.written = file.written;
     std::string bytes = job.from ? job.from->source(job.known->note) : "";
     const bool was_indexed = job.known != nullptr && job.known->segment != 0;
     try {
       if (job.from == nullptr) bytes = read(file);
-      record.hash = hash64(bytes, settings_);
+      record.hash = job.from ? job.known->hash : hash64(bytes, settings_ + file.transcripts);
       if (job.from == nullptr && job.known != nullptr && record.hash == job.known->hash) {
         change.restamped.push_back(std::move(record));
         return;
       }
+      if (job.runs_a_reader()) bytes = extract_from(file.path, bytes, monitor_.stop);
       const Document document = read_document(file.path, bytes, scan_.conventions);
       if (const auto reason = excluded_by_content(document)) fail(Fault::usage, "{}", *reason);
       record.note = writer.add(file.path, bytes, document);
       record.title = document.title;
       record.date = document.date ? date_text(*document.date) : "";
-      record.written = file.written;
-      record.facts = facts_of(document);
+      record.aliases = document.aliases;
     } catch (const Error& error) {
+      if (error.fault() == Fault::cancelled) return;
       record.problem = error.what();
-      if (error.fault() == Fault::io || error.fault() == Fault::not_found) {
-        // The disk may recover without the file changing.
-        record.problem = record.problem.substr(record.problem.rfind(": ") + 2);
-        record.stamp = 0;
+      const bool of_disk = error.fault() == Fault::io || error.fault() == Fault::not_found;
+      if (of_disk) record.problem = record.problem.substr(record.problem.rfind(": ") + 2);
+      // The disk may recover, or a missing program come back, without the file changing.
+      if (of_disk || (error.fault() == Fault::unavailable && !file.placeholder)) {
+        record.stamp = record.hash = 0;
         try_again_ = true;
       }
     }
@@ -167,7 +190,10 @@ class Update {
 
   std::string read(const FoundFile& file) const {
     if (file.placeholder) fail(Fault::unavailable, "in the cloud, not yet on this machine");
-    return read_file(root_.native() + '/' + file.path, segment_format::kMaxNoteBytes);
+    if (is_extracted(file.path) && format_of(file.path) == Format::pdf) require_pdf_programs();
+    return read_file(root_.native() + '/' + file.path, is_extracted(file.path)
+                                                           ? kMaxExtractedFileBytes
+                                                           : segment_format::kMaxNoteBytes);
   }
 
   void count(bool was_indexed, bool is_indexed) {

@@ -202,7 +202,11 @@ class Site {
       // An SVG that is opened as a page must not run its scripts.
       response.set_header("Content-Security-Policy", "default-src 'none'; sandbox");
       response.set_header("Content-Disposition", "attachment");
-      response.set_file_content(file->path, file->media_type);
+      if (file->path.empty()) {
+        response.set_content(file->bytes, file->media_type);
+      } else {
+        response.set_file_content(file->path, file->media_type);
+      }
     } else {
       send_events(std::get<EventSource>(std::move(reply)), response);
     }

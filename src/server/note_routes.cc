@@ -5,8 +5,12 @@
 #include "app/editing.h"
 #include "app/live_vault.h"
 #include "app/note_search.h"
+#include "app/scans.h"
 #include "app/starters.h"
 #include "app/workspace.h"
+#include "document/describe.h"
+#include "document/extract.h"
+#include "document/view.h"
 #include "retrieval/links.h"
 #include "server/media_types.h"
 #include "server/workspace_routes.h"
@@ -49,12 +53,11 @@ std::uint32_t body_start(const Document& document) {
 }
 
 Json note_json(const OpenVault& vault, const Note& note) {
-  constexpr std::array kFormats = {"markdown", "html", "text", "code"};
   const Document& document = note.document;
   Json json = {{"vault", vault.id()},
                {"path", note.path},
                {"title", document.title},
-               {"format", kFormats.at(static_cast<std::size_t>(document.format))},
+               {"format", name_of(document.format)},
                {"text", document.text},
                {"hash", note.hash},
                {"body_start", body_start(document)},
@@ -64,7 +67,12 @@ Json note_json(const OpenVault& vault, const Note& note) {
     if (!property.of_note) continue;
     json["properties"].push_back({{"name", property.name}, {"values", property.values}});
   }
-  if (document.transcoded) {
+  if (Json view = view_of(document); !view.is_null()) json["view"] = std::move(view);
+  if (!document.page_starts.empty()) json["pages"] = document.page_starts.size();
+  if (!document.scanned_pages.empty()) json["scan"] = {{"pages", document.scanned_pages.size()}};
+  if (is_extracted(note.path)) {
+    json["read_only"] = "PDF and Word files cannot be edited here.";
+  } else if (document.transcoded) {
     json["read_only"] = "The file is not in UTF-8, and saving would change its encoding.";
   } else if (access((vault.root() / note.path).c_str(), W_OK) != 0) {
     json["read_only"] = "The file is write-protected.";
@@ -86,7 +94,14 @@ Json tree(Workspace& workspace, const Request& request) {
   for (const Skipped& file : live->vault().index().skipped()) {
     skipped.push_back({{"path", file.path}, {"reason", file.reason}});
   }
-  return {{"notes", paths}, {"checks", std::move(checks)}, {"skipped", std::move(skipped)}};
+  Json scans = Json::array();
+  for (const UnreadScan& scan : unread_scans(*snapshot)) {
+    scans.push_back({{"path", scan.path}, {"pages", scan.pages}});
+  }
+  return {{"notes", paths},
+          {"checks", std::move(checks)},
+          {"skipped", std::move(skipped)},
+          {"scans", std::move(scans)}};
 }
 
 Json read_note(Workspace& workspace, const Request& request) {
@@ -210,6 +225,7 @@ void add_note_routes(Router& router, Workspace& workspace) {
   add("GET", "/api/vaults/:id/starters", starters);
   add("GET", "/api/names", names);
   add("GET", "/api/search", search);
+  add_document_routes(router, workspace);
 }
 
 }  // namespace ibid

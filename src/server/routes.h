@@ -56,6 +56,7 @@ using EventSource = std::function<void(EventStream&)>;
 struct FileReply {
   std::string path;
   std::string media_type;
+  std::string bytes;  // Sent if there is no path.
 };
 
 class Router {

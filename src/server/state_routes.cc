@@ -175,6 +175,11 @@ class StateCalls {
       json["vaults"].push_back(vault_json(*live));
       if (live->vault().id() == start_vault_) json["start_vault"] = start_vault_;
     }
+    for (const ScanDesk::Status& scan : workspace_.scans().scans()) {
+      Json& shown = json["scans"].emplace_back(Json{{"vault", scan.vault}, {"path", scan.path}});
+      if (scan.progress) shown["progress"] = progress_json(*scan.progress);
+      if (!scan.error.empty()) shown["error"] = scan.error;
+    }
     // The download first: once that is over, its model is in use.
     if (const auto download = models_.download()) {
       Json& shown = json["download"] = {{"source", download->source}};

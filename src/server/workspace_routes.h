@@ -12,5 +12,7 @@ class Turns;
 void add_state_routes(Router& router, Workspace& workspace, ModelDesk& models, Turns& turns,
                       const std::string& start_vault);
 void add_note_routes(Router& router, Workspace& workspace);
+void add_panel_routes(Router& router, Workspace& workspace);
+void add_document_routes(Router& router, Workspace& workspace);
 
 }  // namespace ibid

@@ -49,6 +49,7 @@ bool names_secrets(std::string_view name) {
 std::optional<std::string_view> excluded_by_name(std::string_view name, Format format) {
   const std::string lower = ascii_lower(name);
   if (is_sync_conflict(lower)) return "sync conflict copy";
+  if (format == Format::docx && name.starts_with("~$")) return "Word's lock file";
   if (format != Format::markdown && names_secrets(lower)) return kSecrets;
   return std::nullopt;
 }
@@ -56,7 +57,8 @@ std::optional<std::string_view> excluded_by_name(std::string_view name, Format f
 std::optional<std::string_view> excluded_by_content(const Document& document) {
   if (document.drawing) return "drawing data";
   const std::string_view text = document.text;
-  const bool is_prose = document.format == Format::markdown || document.format == Format::html;
+  const bool is_prose = document.format == Format::markdown || document.format == Format::html ||
+                        document.format == Format::pdf || document.format == Format::docx;
   if (!is_prose && text.contains("-----END ") &&
       (text.contains("PRIVATE KEY-----") || text.contains("PRIVATE KEY BLOCK-----"))) {
     return kSecrets;

@@ -12,7 +12,8 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/parallel.h"
-#include "document/document.h"
+#include "document/extract.h"
+#include "document/transcripts.h"
 #include "vault/exclusions.h"
 #include "vault/ignore.h"
 
@@ -190,6 +191,23 @@ class Walk {
   std::atomic<std::size_t> idle_ = 0;
 };
 
+// A scan gets its text without its file changing, and perhaps from another process.
+void heed_transcripts(std::vector<FoundFile>& files, Watch* watch) {
+  std::optional<std::map<std::uint64_t, std::uint64_t>> editions;
+  for (FoundFile& file : files) {
+    if (!is_extracted(file.path)) continue;
+    if (!editions && watch != nullptr) {
+      make_private_folder(transcripts_folder());
+      watch->add(transcripts_folder());
+    }
+    if (!editions) editions = transcript_editions();
+    if (const auto edition = editions->find(file.size); edition != editions->end()) {
+      file.transcripts = edition->second;
+      if (file.stamp != 0) file.stamp = (file.stamp + file.transcripts) | 1;
+    }
+  }
+}
+
 std::uint64_t digest_of(const std::vector<FoundFile>& files) {
   std::uint64_t sum = 0;
   for (const FoundFile& file : files) {
@@ -208,6 +226,7 @@ Scan scan_vault(const Path& root, Watch* watch, const std::stop_token& stop) {
   walk.expect_workers(threads);
   run_on_threads(threads, [&] { walk.work(stop); });
   check_stop(stop);
+  heed_transcripts(scan.files, watch);
   scan.digest = digest_of(scan.files);
   return scan;
 }

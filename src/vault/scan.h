@@ -17,8 +17,9 @@ struct FoundFile {
   // times as they are.
   std::uint64_t stamp = 0;
   std::uint64_t size = 0;
-  bool placeholder = false;  // Its content is in a cloud, and reading it would fetch it.
-  std::int64_t written = 0;  // In seconds since 1970.
+  bool placeholder = false;       // Its content is in a cloud, and reading it would fetch it.
+  std::int64_t written = 0;       // In seconds since 1970.
+  std::uint64_t transcripts = 0;  // Changes, as does the stamp, when a scan is made searchable.
 };
 
 struct Skipped {
