@@ -36,8 +36,9 @@ std::string unescaped(std::string_view text, Offset& at) {
     if (c >= 0xD800 && c < 0xDC00) c = 0x10000 + ((c - 0xD800) << 10) + (code_unit() - 0xDC00);
   } else {
     at += 2;
-    if (is_lower(static_cast<char>(c)))
-      c = "\b\f\n\r\t"[std::string_view("bfnrt").find(text[at - 1])];
+    if (c == 'n') c = '\n';
+    if (c == 't') c = '\t';
+    if (c == 'b' || c == 'f' || c == 'r') c = 0;
   }
   if (c < ' ' && c != '\n' && c != '\t') return "";
   std::string bytes(U8_MAX_LENGTH, '\0');
@@ -108,7 +109,7 @@ std::vector<Object> objects_in(const Document& document, std::string_view list) 
       for (value.start = ++at; text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
       value.end = at;
       if (previous != ':') key = document.slice(value);
-    } else if (previous == ':') {
+    } else if (previous == ':' && c != 'n') {  // Null is as if absent.
       value.end = text.find_first_of(",} \t\r\n", at);
     }
     if (previous == ':' && in_list && open == "{[{") objects.back().add(key, value);

@@ -162,8 +162,8 @@ bool is_comment(const Document& document, const Row& row) {
 
 // How many rows are a title or remarks: they are much emptier than the table's.
 std::size_t rows_above_table(const Document& document, const std::vector<Row>& sample) {
-  std::vector<std::size_t> filled;
-  for (const Row& row : sample) filled.push_back(row.filled);
+  std::vector<std::size_t> filled(sample.size());
+  std::ranges::transform(sample, filled.begin(), &Row::filled);
   std::ranges::sort(filled);
   std::size_t above = 0;
   for (; above + 1 < sample.size() && above < kMostRowsAbove; ++above) {

@@ -70,8 +70,10 @@ void add_relations(std::string_view zip, std::string_view path, PackagePart& par
   const PackagePart list = parsed(unzipped(zip, formatted("{}_rels/{}.rels", folder, name)));
   for (const Element relation : list.root.children()) {
     std::string target(relation.attribute("Target"));
-    if (relation.attribute("TargetMode") != "External") {
-      target = target.starts_with('/') ? target.substr(1) : folder + target;
+    if (target.starts_with('/')) {
+      target.erase(0, 1);
+    } else if (relation.attribute("TargetMode") != "External") {
+      target.insert(0, folder);
     }
     part.relations[std::string(relation.attribute("Id"))] = {
         std::string(file_name(relation.attribute("Type"))), target};

@@ -30,8 +30,8 @@ std::string header_above(const Document& document, std::string_view cell) {
 
 template <typename Thing>
 std::vector<std::string> each(const std::vector<Thing>& things, std::string Thing::* field) {
-  std::vector<std::string> values;
-  for (const Thing& thing : things) values.push_back(thing.*field);
+  std::vector<std::string> values(things.size());
+  std::ranges::transform(things, values.begin(), field);
   return values;
 }
 

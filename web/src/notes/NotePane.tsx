@@ -9,12 +9,19 @@ import { documentOf, keyOf, type OpenDocument } from "../state/documents";
 import { closeTab, type Tab } from "../state/tabs";
 import { Button, IconButton } from "../ui/Button";
 import { folderOf, noteName } from "../ui/format";
+import { lazy } from "../ui/lazy";
 import { MenuButton } from "../ui/Menu";
 import { Backlinks } from "./Backlinks";
 import { ChecksStrip } from "./ChecksStrip";
 import { SelectionBar } from "./SelectionBar";
 import { TroubleBanner } from "./TroubleBanner";
 import "./notes.css";
+
+const CsvTable = lazy(async () => (await import("./CsvTable")).CsvTable);
+const PdfViewer = lazy(async () => (await import("./PdfViewer")).PdfViewer);
+
+/** Such a file is made by another program, and has no source that a person would edit. */
+const isOnlyRead = (note: Note | null) => ["pdf", "docx", "canvas"].includes(note?.format ?? "");
 
 function NoteBar({ tab, note }: { tab: Tab; note: Note | null }) {
   const { vault, path } = tab.note;
@@ -40,13 +47,13 @@ function NoteBar({ tab, note }: { tab: Tab; note: Note | null }) {
         <span class="truncate muted">{folders.filter(Boolean).map((name) => `${name} / `)}</span>
         <span class="truncate">{noteName(path)}</span>
       </span>
-      {note?.read_only && tab.editing && (
+      {note?.read_only && (tab.editing || isOnlyRead(note)) && (
         <span class="badge" tabIndex={0} data-tip={note.read_only}>
           Read only
         </span>
       )}
       <Backlinks key={keyOf(tab.note)} note={tab.note} />
-      <IconButton {...buttonFor(commands.edit)} {...toggle} />
+      {!isOnlyRead(note) && <IconButton {...buttonFor(commands.edit)} {...toggle} />}
       <MenuButton icon={Ellipsis} label="More for this note" items={noteItems(tab.note)} />
     </div>
   );
@@ -66,9 +73,10 @@ function Body({ tab, open }: { tab: Tab; open: OpenDocument }) {
     );
   }
   if (!note && !open.trouble.value) return null;
-  const editing = tab.editing || typed;
-  if (note && !editing && (note.format === "markdown" || note.format === "html")) {
-    return <Reader open={open} note={note} />;
+  const editing = (tab.editing || typed) && !isOnlyRead(note);
+  if (note && !editing && note.format !== "text" && note.format !== "code") {
+    const View = note.format === "pdf" ? PdfViewer : note.format === "csv" ? CsvTable : Reader;
+    return <View open={open} note={note} />;
   }
   return <Editor open={open} readOnly={!editing || Boolean(note?.read_only)} />;
 }

@@ -1,14 +1,18 @@
 import { ChevronRight } from "lucide-preact";
-import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Note } from "../api/types";
 import { HtmlNote } from "../markdown/HtmlNote";
 import { Markdown } from "../markdown/Markdown";
 import { textBefore } from "../markdown/passage";
+import type { Highlight } from "../state/bridge";
 import type { OpenDocument } from "../state/documents";
 import { remembered } from "../state/layout";
-import { selectedText } from "../state/selection";
-import { noteWantsFocus, target } from "../state/tabs";
-import { selectionAnchor } from "./SelectionBar";
+import { target } from "../state/tabs";
+import { CanvasCards } from "./CanvasCards";
+import type { Translation } from "./documentTypes";
+import { translated } from "./translation";
+import { useReading } from "./useReading";
+import "./documents.css";
 
 const propertiesOpen = remembered("propertiesOpen", true);
 
@@ -45,65 +49,35 @@ function Properties({ note, cited }: { note: Note; cited: boolean }) {
   );
 }
 
-/** Reports what is selected in `root`, and keeps it painted when the focus moves on. */
-function followSelection(root: HTMLElement) {
-  const report = (range?: Range, text = "") => {
-    selectedText.value = text;
-    selectionAnchor.value = range
-      ? { getBoundingClientRect: () => range.getBoundingClientRect(), contextElement: root }
-      : null;
-    CSS.highlights.delete("selected");
-  };
-  let kept: Range | undefined;
-  const onChange = () => {
-    const selection = getSelection();
-    if (selection && root.contains(selection.anchorNode) && root.contains(document.activeElement)) {
-      kept = selection.isCollapsed ? undefined : selection.getRangeAt(0).cloneRange();
-      return report(kept, selection.toString());
-    }
-    selectionAnchor.value = null;
-    if (kept) CSS.highlights.set("selected", new Highlight(kept));
-  };
-  document.addEventListener("selectionchange", onChange);
-  return () => {
-    document.removeEventListener("selectionchange", onChange);
-    report();
-  };
+/** The text that is drawn, and the span's place in it unless it is among the properties. */
+function bodyOf(note: Note, span?: Highlight): { text: string; highlight?: Highlight } {
+  if (note.format === "canvas") return { text: "", highlight: span };
+  if (note.format === "org") {
+    const page = note.view as Translation;
+    return { text: page.markdown, highlight: translated(page, span) };
+  }
+  const skipped = note.format === "markdown" ? note.body_start : 0;
+  const text = note.text.slice(textBefore(note.text, skipped).length);
+  if (!span || span.end <= skipped) return { text };
+  return { text, highlight: { ...span, start: span.start - skipped, end: span.end - skipped } };
 }
 
 export function Reader({ open, note }: { open: OpenDocument; note: Note }) {
-  const root = useRef<HTMLDivElement>(null);
+  const reading = useReading(note.title);
   const { span, heading } = target.value ?? {};
-  const skipped = note.format === "markdown" ? note.body_start : 0;
-  const text = useMemo(() => note.text.slice(textBefore(note.text, skipped).length), [note]);
-  const inProperties = span !== undefined && span.end <= skipped;
-  const highlight = useMemo(
-    () =>
-      span && !inProperties
-        ? { ...span, start: span.start - skipped, end: span.end - skipped }
-        : undefined,
-    [span],
-  );
-
+  const { text, highlight } = useMemo(() => bodyOf(note, span), [note.text, span]);
+  const inProperties = span !== undefined && !highlight;
   useLayoutEffect(
-    () => root.current?.scrollTo(0, inProperties ? 0 : open.scrollTop),
+    () => reading.ref.current?.scrollTo(0, inProperties ? 0 : open.scrollTop),
     [inProperties],
   );
-  useEffect(() => (root.current ? followSelection(root.current) : undefined), []);
-  useLayoutEffect(() => {
-    if (noteWantsFocus.value) root.current?.focus({ preventScroll: true });
-    noteWantsFocus.value = false;
-  }, [noteWantsFocus.value]);
 
   const Body = note.format === "html" ? HtmlNote : Markdown;
   const ownTitle = (note.format === "html" ? /<h1[\s>]/i : /^\s*# /).test(text);
   return (
     <div
-      ref={root}
-      class="reader"
-      tabIndex={0}
-      role="document"
-      aria-label={note.title}
+      {...reading}
+      class={`reader format-${note.format}`}
       onScroll={(event) => (open.scrollTop = event.currentTarget.scrollTop)}
     >
       <article>
@@ -113,13 +87,17 @@ export function Reader({ open, note }: { open: OpenDocument; note: Note }) {
           </h1>
         )}
         {note.properties.length > 0 && <Properties note={note} cited={inProperties} />}
-        <Body
-          text={text}
-          vault={note.vault}
-          from={note.path}
-          highlight={highlight}
-          heading={heading}
-        />
+        {note.format === "canvas" ? (
+          <CanvasCards note={note} span={highlight} />
+        ) : (
+          <Body
+            text={text}
+            vault={note.vault}
+            from={note.path}
+            highlight={highlight}
+            heading={heading}
+          />
+        )}
       </article>
     </div>
   );
