@@ -14,7 +14,8 @@ Citation citation_of(const SourceRecord& source, std::string vault) {
           .range = {source.start, source.end},
           .line = source.line,
           .passage = source.quote,
-          .fragment = source.fragment};
+          .fragment = source.fragment,
+          .page = source.page};
 }
 
 std::optional<VaultRecord> Judges::record_of(const std::string& vault) {
@@ -140,6 +141,7 @@ Json to_json(const AnswerCheck& check, const std::function<Json(const Span&)>& s
                                                       {"path", citation.source.path},
                                                       {"state", name_of(verdict.state)},
                                                       {"saved", citation.passage}});
+    if (citation.page != 0) entry["page"] = citation.page;
     if (!verdict.reason.empty()) entry["reason"] = verdict.reason;
     if (verdict.now) entry["now"] = span_json(*verdict.now);
     if (verdict.state != CheckState::changed) continue;

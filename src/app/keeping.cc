@@ -47,6 +47,32 @@ void require_answer(std::span<const TurnRecord> turns) {
   fail(Fault::usage, "there is no answer to keep");
 }
 
+// In place of an earlier answer stand the passages that it cited, which can be linked and checked.
+std::vector<SourceRecord> sources_in_notes(const TurnRecord& turn, Conversations& store) {
+  std::vector<SourceRecord> all;
+  for (const SourceRecord& source : turn.sources) {
+    try {
+      if (source.turn.empty()) {
+        all.push_back(source);
+        continue;
+      }
+      for (SourceRecord& behind : store.turn(source.turn).sources) {
+        behind.number = source.number;
+        if (behind.cited) all.push_back(std::move(behind));
+      }
+    } catch (const Error& error) {
+      if (error.fault() != Fault::not_found) throw;
+      all.push_back(source);
+    }
+  }
+  return all;
+}
+
+bool takes_answers(std::optional<Format> format) {
+  // A file of no known kind is refused when it is opened.
+  return !format || format == Format::markdown || format == Format::html || format == Format::text;
+}
+
 }  // namespace
 
 std::string Keeper::folder() const { return vault_.settings().text(setting::kAnswersFolder); }
@@ -85,10 +111,12 @@ AnswerText Keeper::compose(std::span<const TurnRecord> turns, std::string_view t
     KeptTurn& one = kept.emplace_back(KeptTurn{turn.question, turn.text, {}, turn.cautions});
     if (turn.state != TurnRecord::State::done)
       one.cautions.emplace_back("This answer was cut short.");
-    for (const SourceRecord& source : turn.sources) {
+    for (const SourceRecord& source : sources_in_notes(turn, app_.conversations())) {
       const Citation citation = citation_of(source, vault_name(source.vault_id, source.vault));
-      one.sources.push_back(
-          {citation, source.title, source.headings.empty() ? "" : source.headings.back()});
+      one.sources.push_back({.citation = citation,
+                             .title = source.title,
+                             .heading = source.headings.empty() ? "" : source.headings.back(),
+                             .is_earlier_answer = !source.turn.empty()});
       if (citation.source.vault == kOwnVault) own.push_back(citation);
     }
   }
@@ -140,8 +168,8 @@ Kept Keeper::save(std::span<const TurnRecord> turns, std::string_view title,
 Kept Keeper::append(const TurnRecord& turn, const std::string& path,
                     const std::optional<std::string>& if_absent) {
   require_answer({&turn, 1});
-  if (format_of(path) == Format::code) {
-    fail(Fault::usage, "{} is code; an answer goes into a note or a page", path);
+  if (!takes_answers(format_of(path))) {
+    fail(Fault::usage, "an answer goes into a Markdown, HTML or text note, which {} is not", path);
   }
   const std::string markdown = compose({&turn, 1}, "", path).markdown;
   return with_retries([&] {

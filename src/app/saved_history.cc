@@ -11,8 +11,6 @@
 namespace ibid {
 namespace {
 
-enum class Standing { readable, gone, barred };  // Each is worse than the one before.
-
 // What has become of the notes that earlier turns read.
 class Standings {
  public:
@@ -65,16 +63,7 @@ class Standings {
 
   Standing look_up(const NoteRef& note) const {
     const auto vault = find_vault_(note.vault);
-    if (!vault) return Standing::gone;
-    if (off_limits_.covers(vault->root(), note.path)) return Standing::barred;
-    try {
-      std::error_code missing;
-      return std::filesystem::exists(checked_path(vault->root(), note.path), missing)
-                 ? Standing::readable
-                 : Standing::gone;
-    } catch (const Error& error) {
-      return error.fault() == Fault::not_found ? Standing::gone : Standing::barred;
-    }
+    return vault ? standing_of(vault->root(), note.path, off_limits_) : Standing::gone;
   }
 
   App& app_;
@@ -89,8 +78,9 @@ std::vector<NoteRef> withhold(std::vector<PastTurn>& turns, Standings& standings
   std::vector<NoteRef> barred;
   std::vector<PastTurn> kept;
   for (PastTurn& turn : turns) {
-    bool safe = std::ranges::all_of(
-        barred, [&](const NoteRef& note) { return std::ranges::contains(turn.withheld, note); });
+    bool safe = turn.card_subject || std::ranges::all_of(barred, [&](const NoteRef& note) {
+                  return std::ranges::contains(turn.withheld, note);
+                });
     for (const NoteRef& note : turn.read) {
       const Standing standing = standings.of(turn, note);
       if (standing == Standing::barred && !std::ranges::contains(barred, note)) {
@@ -105,6 +95,16 @@ std::vector<NoteRef> withhold(std::vector<PastTurn>& turns, Standings& standings
 }
 
 }  // namespace
+
+Standing standing_of(const Path& root, std::string_view path, const OffLimits& off_limits) {
+  if (off_limits.covers(root, path)) return Standing::barred;
+  try {
+    std::error_code missing;
+    return exists(checked_path(root, path), missing) ? Standing::readable : Standing::gone;
+  } catch (const Error& error) {
+    return error.fault() == Fault::not_found ? Standing::gone : Standing::barred;
+  }
+}
 
 History saved_history(App& app, const TurnRecord& turn, const VaultFinder& find_vault,
                       const OffLimits& off_limits, const EventSink& on_event,
@@ -126,11 +126,13 @@ History saved_history(App& app, const TurnRecord& turn, const VaultFinder& find_
   // The nth tells which the first n turns are, so a deletion or a rerun outdates a summary.
   std::vector<std::string> digests = {""};
   for (PastTurn& past : turns) {
+    history.asked.push_back(past.card_subject.value_or(past.question));
+    if (past.card_subject) continue;
     digests.push_back(content_hash(digests.back() + past.id));
     history.exchanges.push_back({std::move(past.question), std::move(past.answer)});
   }
   for (SummaryRecord& summary : store.summaries(turn.conversation)) {
-    if (summary.turns < turns.size() && digests[summary.turns] == summary.digest) {
+    if (summary.turns < history.exchanges.size() && digests[summary.turns] == summary.digest) {
       history.summary = {summary.turns, std::move(summary.text)};
       break;
     }

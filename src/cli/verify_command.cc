@@ -38,6 +38,11 @@ void print_diff(std::string_view before, std::string_view after) {
   print("");
 }
 
+std::string place_text(const std::string& path, std::uint32_t line, std::uint32_t page) {
+  if (page != 0) return formatted("{}, page {}", path, page);
+  return line == 0 ? path : formatted("{}:{}", path, line);
+}
+
 void print_check(const AnswerCheck& check) {
   write(stdout, formatted("{:<11}", name_of(check.state())), style_of(check.state()));
   print(check.path, Style::bold);
@@ -46,10 +51,10 @@ void print_check(const AnswerCheck& check) {
     const Citation& citation = check.answer.citations[i];
     const Verdict& verdict = check.verdicts[i];
     if (verdict.state == CheckState::intact) continue;
-    const std::string was =
-        citation.source.path + (citation.line == 0 ? "" : formatted(":{}", citation.line));
-    const std::string now =
-        verdict.now ? formatted("{}:{}", verdict.now->note->path, verdict.now->line()) : was;
+    const std::string was = place_text(citation.source.path, citation.line, citation.page);
+    const std::string now = verdict.now ? place_text(verdict.now->note->path, verdict.now->line(),
+                                                     verdict.now->page().value_or(0))
+                                        : was;
     print(formatted("  [{}] {}: {}{}{}", citation.number, name_of(verdict.state), was,
                     now == was ? "" : " is now " + now,
                     verdict.reason.empty() ? "" : " (" + verdict.reason + ")"));

@@ -82,8 +82,10 @@ class Composer {
     for (const KeptSource* source : used_) {
       Citation& citation = result_.citations.emplace_back(source->citation);
       citation.number = static_cast<int>(result_.citations.size());
-      result_.markdown +=
-          formatted("{}. {}, line {}\n", citation.number, entry(*source), citation.line);
+      const std::string place = source->is_earlier_answer ? ""
+                                : citation.page != 0      ? formatted(", page {}", citation.page)
+                                                          : formatted(", line {}", citation.line);
+      result_.markdown += formatted("{}. {}{}\n", citation.number, entry(*source), place);
     }
     if (used_.empty() && !result_.markdown.empty()) result_.markdown.pop_back();
     return std::move(result_);
@@ -91,18 +93,23 @@ class Composer {
 
  private:
   std::string marker(const KeptTurn& turn, int number, bool in_table) {
-    const auto source = std::ranges::find(
-        turn.sources, number, [](const KeptSource& one) { return one.citation.number; });
-    if (source == turn.sources.end()) return "[?]";
-    const Citation& cited = source->citation;
+    std::vector<std::string> links;
+    for (const KeptSource& source : turn.sources) {
+      if (source.citation.number == number) links.push_back(link_to(source, in_table));
+    }
+    return links.empty() ? "[?]" : join(links, " ");
+  }
+
+  std::string link_to(const KeptSource& source, bool in_table) {
+    const Citation& cited = source.citation;
     auto known = std::ranges::find_if(used_, [&](const KeptSource* other) {
       return other->citation.source == cited.source && other->citation.hash == cited.hash &&
              other->citation.range == cited.range;
     });
-    if (known == used_.end()) known = used_.insert(known, &*source);
+    if (known == used_.end()) known = used_.insert(known, &source);
     std::string label = formatted("({})", known - used_.begin() + 1);
-    if (source->link_path.empty()) return label;
-    return links_.link({source->link_path, source->title}, label, in_table);
+    if (source.link_path.empty()) return label;
+    return links_.link({source.link_path, source.title, "", cited.page}, label, in_table);
   }
 
   std::string entry(const KeptSource& source) const {
@@ -110,8 +117,10 @@ class Composer {
         one_line(source.heading.empty() ? source.title : source.title + " › " + source.heading);
     std::erase(label, '`');
     if (!source.link_path.empty()) {
-      return links_.link({source.link_path, source.title, source.heading}, label, false);
+      return links_.link({source.link_path, source.title, source.heading, source.citation.page},
+                         label, false);
     }
+    if (source.is_earlier_answer) return as_plain_markdown(source.citation.source.path);
     const auto& [vault, path] = source.citation.source;
     const std::string place = vault.empty()        ? "attached as " + path
                               : vault == kOwnVault ? path

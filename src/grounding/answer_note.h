@@ -10,10 +10,11 @@
 namespace ibid {
 
 struct KeptSource {
-  Citation citation;  // With the number that the answer's markers use.
+  Citation citation;  // With the number that the answer's markers use, which several may share.
   std::string title;
   std::string heading;
   std::string link_path;  // Where it is now in the note's vault; empty if it is not there.
+  bool is_earlier_answer = false;
 };
 
 struct KeptTurn {

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "document/extract.h"
 #include "document/readable.h"
 #include "document/scanning.h"
 #include "grounding/passage_bounds.h"
@@ -28,24 +29,6 @@ bool is_in_place(const Citation& citation, const Span& span) {
     return content_hash(with_line_ends(span.note->document.text, line_end)) == citation.hash;
   };
   return span.range.start == citation.range.start || was_with("\n") || was_with("\r\n");
-}
-
-// The nearest place where the passage is whole and still says what it said.
-std::optional<Range> find_standing(const Document& document, const Citation& citation) {
-  const std::string_view text = document.text;
-  const Offset near = citation.range.start;
-  const auto nearest = find_whole(text, citation.passage, near);
-  if (!nearest || citation.fragment || stands_alone(document, *nearest)) return nearest;
-  std::optional<Range> best;
-  Offset from = 0;
-  for (int tried = 0; tried < kMostRepeatsTried; ++tried) {
-    const auto next = find_whole(text.substr(from), citation.passage, 0);
-    if (!next) break;
-    const Range place{from + next->start, from + next->end};
-    if (stands_alone(document, place) && (!best || place.start <= near)) best = place;
-    from = place.end;
-  }
-  return best;
 }
 
 // What the passage has become. If its words are all there, that is the text around them.
@@ -84,6 +67,23 @@ bool is_quotation(const Document& document, const Citation& citation) {
 }
 
 }  // namespace
+
+std::optional<Range> find_standing(const Document& document, const Citation& citation) {
+  const std::string_view text = document.text;
+  const Offset near = citation.range.start;
+  const auto nearest = find_whole(text, citation.passage, near);
+  if (!nearest || citation.fragment || stands_alone(document, *nearest)) return nearest;
+  std::optional<Range> best;
+  Offset from = 0;
+  for (int tried = 0; tried < kMostRepeatsTried; ++tried) {
+    const auto next = find_whole(text.substr(from), citation.passage, 0);
+    if (!next) break;
+    const Range place{from + next->start, from + next->end};
+    if (stands_alone(document, place) && (!best || place.start <= near)) best = place;
+    from = place.end;
+  }
+  return best;
+}
 
 // One call of judge().
 class CitationJudge::Hearing {
@@ -205,7 +205,7 @@ class CitationJudge::Hearing {
       const std::uint32_t number = part.first_note + local;
       if (!judge_.snapshot_->is_live(number)) continue;
       const std::string bytes = part.segment.source(local);
-      const std::string hash = content_hash(bytes);
+      const std::string hash = file_hash(part.segment.path(local), bytes);
       for (Case* one : lost) {
         const Citation& citation = one->citation;
         if (hash == citation.hash || hash == one->last.hash) {

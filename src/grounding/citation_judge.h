@@ -22,6 +22,9 @@ struct Verdict {
   std::vector<std::pair<std::string, NoteVersion>> rests_on;
 };
 
+// The nearest place where the passage is whole and still says what it said.
+std::optional<Range> find_standing(const Document& document, const Citation& citation);
+
 // Says what has become of passages that were cited from one vault. It reads only the index, so an
 // ignored file's text is never seen. Where a source went is remembered in the index's folder. For
 // one thread at a time.

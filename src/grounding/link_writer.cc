@@ -65,6 +65,7 @@ std::string LinkWriter::link(const Target& target, std::string_view label, bool 
   const bool wiki = conventions_.link_style == Conventions::LinkStyle::wiki;
   const std::string heading =
       to_markdown && !from_page && fits_wiki_link(target.heading) ? target.heading : "";
+  const std::string page = target.page != 0 ? formatted("#page={}", target.page) : "";
   if (conventions_.logseq && to_markdown && !from_page && fits_wiki_link(target.title)) {
     return formatted("[{}]([[{}]])", as_plain_markdown(label), target.title);
   }
@@ -72,13 +73,14 @@ std::string LinkWriter::link(const Target& target, std::string_view label, bool 
     std::string name = shortened(target.path);
     if (name.ends_with(".md")) name.resize(name.size() - 3);
     if (!heading.empty()) name += '#' + heading;
+    name += page;
     if (name == label) return formatted("[[{}]]", name);
     return formatted("[[{}{}{}]]", name, in_table ? "\\|" : "|", label);
   }
   return formatted(
-      "[{}]({}{}{})", as_plain_markdown(label),
+      "[{}]({}{}{}{})", as_plain_markdown(label),
       percent_encoded(wiki || from_page ? relative(target.path) : shortened(target.path)),
-      heading.empty() ? "" : "#", percent_encoded(heading));
+      heading.empty() ? "" : "#", percent_encoded(heading), page);
 }
 
 }  // namespace ibid

@@ -23,6 +23,7 @@ class LinkWriter {
     std::string path;
     std::string title;
     std::string heading;  // Empty for the note as a whole.
+    std::uint32_t page = 0;  // From 1, in a PDF.
   };
 
   // `label` is plain text.

@@ -48,10 +48,11 @@ std::string citation_text(const Citation& citation) {
   const auto more_lines = std::ranges::count(lines, '\n') - (lines.ends_with('\n') ? 1 : 0);
   return formatted(
       "  - number: {}\n    {}    hash: {}\n    bytes: [{}, {}]\n    lines: [{}, {}]\n    passage: "
-      "{}\n{}",
+      "{}\n{}{}",
       citation.number, place_text(citation.source, 4), scalar(citation.hash), citation.range.start,
       citation.range.end, citation.line, citation.line + more_lines, scalar(citation.passage),
-      citation.fragment ? "    fragment: true\n" : "");
+      citation.fragment ? "    fragment: true\n" : "",
+      citation.page != 0 ? formatted("    page: {}\n", citation.page) : "");
 }
 
 YAML::Node member(const YAML::Node& map, const char* key) {
@@ -98,7 +99,8 @@ Citation citation_in(const YAML::Node& map, int position) {
                     {number_in("bytes", 0), number_in("bytes", 1)},
                     number_in("lines", 0),
                     text_of(member(map, "passage")),
-                    member(map, "fragment").as<bool>(false)};
+                    member(map, "fragment").as<bool>(false),
+                    member(map, "page").as<std::uint32_t>(0)};
   if (citation.source.path.empty() || !member(map, "passage").IsScalar()) {
     fail(Fault::damaged, "citation {} in its front matter lacks its path or its passage", position);
   }

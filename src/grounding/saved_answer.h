@@ -31,6 +31,7 @@ struct Citation {
   std::string passage;
   // It did not stand alone even when it was cited, like a selection of a few words, so it need not.
   bool fragment = false;
+  std::uint32_t page = 0;  // From 1, in a PDF.
 
   bool operator==(const Citation&) const = default;
 };

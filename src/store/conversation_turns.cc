@@ -1,4 +1,5 @@
 // The turns of saved conversations, and their logs.
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
@@ -68,6 +69,16 @@ std::int64_t make_room(Database& database, const TurnRecord& turn) {
                   WHERE conversation = ? AND deleted = 0 AND position = ?)")
       .run(turn.started, turn.id, turn.conversation, position);
   return position;
+}
+
+// One that cites an earlier answer is not, so that no chain of answers leads away from the notes.
+// Nor is one that read an attached file, which belongs to its conversation alone.
+bool is_worth_searching(const TurnRecord& turn) {
+  return turn.state == TurnRecord::State::done && turn.status == "grounded" &&
+         !turn.model.empty() && std::ranges::any_of(turn.sources, &SourceRecord::cited) &&
+         std::ranges::all_of(turn.sources, [](const SourceRecord& source) {
+           return source.turn.empty() ? !source.vault_id.empty() : !source.cited;
+         });
 }
 
 }  // namespace
@@ -217,6 +228,27 @@ void Conversations::append(std::string_view turn, std::span<const TurnEvent> eve
   add_lines(database_, turn, events);
 }
 
+void Conversations::write_lookups(const TurnRecord& turn) {
+  for (const SourceRecord& source : turn.sources) {
+    if (!source.vault_id.empty()) {
+      add_note(database_, turn.id, "read", {source.vault_id, source.path});
+    } else if (!source.turn.empty()) {
+      // A copy, which outlives the earlier answer.
+      for (const NoteRef& note : read_notes_behind(source.turn)) {
+        add_note(database_, turn.id, "inherited", note);
+      }
+    }
+  }
+  if (turn.open) add_note(database_, turn.id, "read", *turn.open);
+  if (const Json details = parse_json(turn.details, "a saved turn"); details.contains("card")) {
+    database_.prepare("INSERT OR REPLACE INTO cards VALUES (?, ?)")
+        .run(turn.id, details["card"].value("subject", ""));
+  } else if (is_worth_searching(turn)) {
+    database_.prepare("INSERT OR REPLACE INTO cited_answers VALUES (?, ?)")
+        .run(turn.id, fold(turn.text));
+  }
+}
+
 TurnEvent Conversations::write_end(const TurnRecord& turn, std::span<const TurnEvent> log) {
   database_.prepare("DELETE FROM log WHERE turn = ?").run(turn.id);
   add_lines(database_, turn.id, log);
@@ -228,11 +260,7 @@ TurnEvent Conversations::write_end(const TurnRecord& turn, std::span<const TurnE
                     folded_words = ?, answer = ? WHERE id = ?)")
       .run(name_of(turn.state), turn.model, usage.input, usage.output,
            fold(formatted("{}\n{}", turn.question, turn.text)), turn.text, turn.id);
-  for (const SourceRecord& source : turn.sources) {
-    if (source.vault_id.empty()) continue;
-    add_note(database_, turn.id, "read", {source.vault_id, source.path});
-  }
-  if (turn.open) add_note(database_, turn.id, "read", *turn.open);
+  write_lookups(turn);
   if (turn.state != TurnRecord::State::done) {
     database_
         .prepare(R"(UPDATE turns SET deleted = 0, replaced_by = '' WHERE conversation = ?
@@ -254,7 +282,8 @@ TurnEvent Conversations::end_turn(const TurnRecord& turn, std::span<const TurnEv
 std::vector<PastTurn> Conversations::turns_before(std::string_view turn) {
   const auto lock = enter();
   Statement rows = database_.prepare(
-      R"(SELECT t.id, t.question, t.answer FROM turns this JOIN turns t USING (conversation)
+      R"(SELECT t.id, t.question, t.answer, c.turn IS NOT NULL, c.subject
+         FROM turns this JOIN turns t USING (conversation) LEFT JOIN cards c ON c.turn = t.id
          WHERE this.id = ? AND t.deleted = 0 AND t.position < this.position AND t.state = 'done'
          ORDER BY t.position, t.started)");
   Statement notes = database_.prepare("SELECT role, vault, path FROM turn_notes WHERE turn = ?");
@@ -262,12 +291,64 @@ std::vector<PastTurn> Conversations::turns_before(std::string_view turn) {
   for (rows.with(turn); rows.next();) {
     PastTurn& past = all.emplace_back(std::string(rows.text(0)), std::string(rows.text(1)),
                                       std::string(rows.text(2)));
+    if (rows.integer(3) != 0) {
+      past.card_subject = rows.text(4);
+      continue;
+    }
     for (notes.with(past.id); notes.next();) {
-      (notes.text(0) == "read" ? past.read : past.withheld)
+      (notes.text(0) == "withheld" ? past.withheld : past.read)
           .push_back({std::string(notes.text(1)), std::string(notes.text(2))});
     }
   }
   return all;
+}
+
+// A scan takes milliseconds for ten thousand answers, and leaves no index to be kept in step.
+std::vector<std::string> Conversations::cited_answers(const AnswerSearch& search) {
+  const auto lock = enter();
+  std::vector<std::pair<std::size_t, std::int64_t>> matches;
+  for (Statement rows = database_.prepare("SELECT rowid, folded FROM cited_answers");
+       rows.next();) {
+    const std::string_view text = rows.text(1);
+    const std::size_t count = std::ranges::count_if(
+        search.words, [&](const std::string& word) { return text.contains(word); });
+    if (count >= search.least) matches.emplace_back(count, rows.integer(0));
+  }
+  std::ranges::sort(matches, std::greater());
+  Statement live = database_.prepare(
+      R"(SELECT t.id FROM cited_answers a JOIN turns t ON t.id = a.turn
+           JOIN conversations c ON c.id = t.conversation
+         WHERE a.rowid = ? AND t.deleted = 0 AND c.deleted = 0 AND c.id != ? AND NOT EXISTS (
+           SELECT 1 FROM turn_notes WHERE turn = t.id AND role != 'withheld'
+             AND vault NOT IN (SELECT value FROM json_each(?))))");
+  const std::string vaults = json_text(search.vaults);
+  std::vector<std::string> found;
+  for (const auto& [count, row] : matches) {
+    if (found.size() == search.limit) break;
+    if (live.with(row, search.except, vaults).next()) found.emplace_back(live.text(0));
+  }
+  return found;
+}
+
+std::vector<NoteRef> Conversations::read_notes_behind(std::string_view turn) {
+  Statement rows = database_.prepare(
+      R"(SELECT vault, path FROM turns this JOIN turns t USING (conversation)
+           JOIN turn_notes n ON n.turn = t.id
+         WHERE this.id = ?1 AND t.position < this.position AND t.state = 'done'
+           AND t.started <= this.started AND (t.deleted = 0 OR t.deleted >= this.started)
+           AND role != 'withheld' AND t.id NOT IN (SELECT turn FROM cards)
+         EXCEPT SELECT vault, path FROM turn_notes WHERE turn = ?1 AND role = 'withheld'
+         UNION SELECT vault, path FROM turn_notes WHERE turn = ?1 AND role != 'withheld')");
+  std::vector<NoteRef> notes;
+  for (rows.with(turn); rows.next();) {
+    notes.push_back({std::string(rows.text(0)), std::string(rows.text(1))});
+  }
+  return notes;
+}
+
+std::vector<NoteRef> Conversations::notes_behind(std::string_view turn) {
+  const auto lock = enter();
+  return read_notes_behind(turn);
 }
 
 void Conversations::set_withheld(std::string_view turn, std::span<const NoteRef> notes) {

@@ -49,7 +49,11 @@ constexpr std::array kMigrations = {
        CREATE TABLE summaries (
          conversation TEXT NOT NULL REFERENCES conversations ON DELETE CASCADE,
          turns INTEGER NOT NULL, made INTEGER NOT NULL, digest TEXT NOT NULL, text TEXT NOT NULL,
-         PRIMARY KEY (conversation, turns));)",
+         PRIMARY KEY (conversation, turns));
+       CREATE TABLE cards (
+         turn TEXT PRIMARY KEY REFERENCES turns ON DELETE CASCADE, subject TEXT NOT NULL);
+       CREATE TABLE cited_answers (
+         turn TEXT PRIMARY KEY REFERENCES turns ON DELETE CASCADE, folded TEXT NOT NULL);)",
 };
 
 constexpr std::size_t kMaxTitle = 300;
@@ -117,11 +121,16 @@ Conversations::Conversations(const Path& folder)
 void Conversations::purge() {
   const std::int64_t before = epoch_millis() - Millis(std::chrono::days(kDaysKept)).count();
   Transaction transaction(database_, Transaction::Mode::write);
-  // A summary may still tell what a deleted turn said.
+  // A summary may still tell what a deleted turn said, and so may a later answer, of which it would
+  // then be unknown what notes are behind it.
   for (const char* sql :
        {R"(DELETE FROM summaries WHERE EXISTS (SELECT 1 FROM turns t
              WHERE t.conversation = summaries.conversation AND t.deleted BETWEEN 1 AND ?1
                AND made <= t.deleted))",
+        R"(DELETE FROM cited_answers WHERE turn IN (
+             SELECT later.id FROM turns t JOIN turns later USING (conversation)
+             WHERE t.deleted > 0 AND t.deleted <= ?1 AND t.state = 'done'
+               AND later.position > t.position AND later.started BETWEEN t.started AND t.deleted))",
         "DELETE FROM turns WHERE deleted > 0 AND deleted <= ?1",
         R"(DELETE FROM conversations WHERE deleted BETWEEN 1 AND ?1 OR (updated <= ?1
              AND NOT EXISTS (SELECT 1 FROM turns WHERE conversation = conversations.id)))"}) {

@@ -50,8 +50,18 @@ struct PastTurn {
   std::string id;
   std::string question;
   std::string answer;
-  std::vector<NoteRef> read;
+  std::vector<NoteRef> read;      // With the notes behind the earlier answers that it read.
   std::vector<NoteRef> withheld;  // Notes whose earlier turns were kept from it.
+  std::optional<std::string>
+      card_subject;  // Set for a card of notes, which counts as reading none.
+};
+
+struct AnswerSearch {
+  std::vector<std::string> words;   // Folded. Each counts wherever it stands, even inside a word.
+  std::size_t least = 0;            // How many of them an answer must have.
+  std::vector<std::string> vaults;  // Ids. It read from no other.
+  std::string except;               // A conversation.
+  std::size_t limit = 0;
 };
 
 struct SummaryRecord {
@@ -99,6 +109,13 @@ class Conversations {
   // The answered turns before this one, in order.
   std::vector<PastTurn> turns_before(std::string_view turn);
   void set_withheld(std::string_view turn, std::span<const NoteRef> notes);
+  // The turns whose answers a model wrote, soundly and citing only notes, and that are not deleted.
+  // Those with the most words first, then the newest. Questions are not searched.
+  std::vector<std::string> cited_answers(const AnswerSearch& search);
+  // All that the model may have known of when it wrote the answer: what the turn and its history
+  // read, and the same of each earlier answer among that.
+  std::vector<NoteRef> notes_behind(std::string_view turn);
+
   // The longest first.
   std::vector<SummaryRecord> summaries(std::string_view conversation);
   void add_summary(std::string_view conversation, const SummaryRecord& summary);
@@ -115,6 +132,8 @@ class Conversations {
   std::vector<TurnEvent> read_log(std::string_view turn);
   TurnRecord folded_turn(const Statement& row);
   TurnEvent write_end(const TurnRecord& turn, std::span<const TurnEvent> log);
+  void write_lookups(const TurnRecord& turn);
+  std::vector<NoteRef> read_notes_behind(std::string_view turn);
 
   const Path running_;
   std::mutex mutex_;
