@@ -11,9 +11,9 @@
 namespace ibid {
 namespace {
 
-// A note's own "[2]" would read as one of the answer's markers.
+// A note's own "[2]" or "[!]" would read as one of the answer's markers.
 std::string without_markers(std::string_view text) {
-  return replace_markers(text, [](int number) { return formatted("({})", number); });
+  return replace_markers(text, [](int number) { return formatted("({})", number); }, "(!)");
 }
 
 // A quote may hold only part of a block of code, so it gets fences of its own.
@@ -44,19 +44,36 @@ std::string quote_text(const Span& quote) {
   return without_markers(collapse_spaces(text)) + ' ';
 }
 
+std::string list_item(const Span& quote, int number) {
+  const std::string& title = quote.note->document.title;
+  const std::string lead = formatted("- **{}**", without_markers(collapse_spaces(title)));
+  const std::string text = quote.context().front_matter
+                               ? without_markers(collapse_spaces(quote.readable())) + ' '
+                               : quote_text(quote);
+  if (trim(text).empty() || trim(text) == title) return formatted("{} [{}]", lead, number);
+  if (!text.contains('\n') && !text.starts_with("- ")) {
+    return formatted("{}: {}[{}]", lead, text, number);
+  }
+  std::string nested = formatted("{} [{}]", lead, number);
+  for (const std::string_view line : split(trim(text), '\n')) (nested += "\n  ") += line;
+  return nested;
+}
+
 }  // namespace
 
 std::string_view name_of(AnswerStatus status) {
-  constexpr std::array<std::string_view, 4> kNames = {"grounded", "check_citations", "unverified",
-                                                      "no_match"};
+  constexpr std::array<std::string_view, 5> kNames = {"grounded", "check_citations", "unverified",
+                                                      "not_from_notes", "no_match"};
   return kNames.at(std::to_underlying(status));
 }
 
-Answer quoted_answer(std::span<const Span> quotes) {
+Answer quoted_answer(std::span<const Span> quotes, bool as_list) {
   Answer answer{.status = AnswerStatus::grounded};
   for (const Span& quote : quotes) {
     const int number = static_cast<int>(answer.sources.size()) + 1;
-    answer.text += formatted("{}{}[{}]", number == 1 ? "" : "\n\n", quote_text(quote), number);
+    if (number > 1) answer.text += as_list ? "\n" : "\n\n";
+    answer.text +=
+        as_list ? list_item(quote, number) : formatted("{}[{}]", quote_text(quote), number);
     answer.sources.push_back({number, quote, true});
   }
   return answer;

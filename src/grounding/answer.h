@@ -11,8 +11,9 @@ namespace ibid {
 
 enum class AnswerStatus {
   grounded,         // It cites notes, and nothing speaks against a citation.
-  check_citations,  // It cites something that was not read, or strays from what it cites.
-  unverified,       // Notes were read, but it cites none.
+  check_citations,  // It cites something that was not read, or has a claim that is unsupported.
+  unverified,       // Notes were read, but it cites none and could not be checked.
+  not_from_notes,   // Notes were read, but it says that they do not hold the answer, or ignores them.
   no_match,         // Nothing in the notes is near the question.
 };
 
@@ -32,8 +33,9 @@ struct Answer {
   std::string model;                  // Empty if the answer is only quotes.
 };
 
-// The answer when no model writes: the sentences themselves, each with its marker.
-Answer quoted_answer(std::span<const Span> quotes);
+// The answer when no model writes: the sentences themselves, each with its marker. In a list
+// each stands after its note's title.
+Answer quoted_answer(std::span<const Span> quotes, bool as_list = false);
 
 Json to_json(const Answer& answer);
 

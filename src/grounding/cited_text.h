@@ -2,21 +2,32 @@
 
 #include <functional>
 #include <set>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "grounding/markers.h"
 #include "grounding/support.h"
 
-namespace ibid {
+namespace ibid::claims {
 
-// Turns a model's stream into an answer whose markers can be trusted. Source n is cited as [n]. A
-// marker for a source that the model was never given becomes [?], and a sentence with no marker
-// gets one if a source plainly says it. What has been passed on is never taken back.
+struct Claim {
+  std::string text;  // Without its markers.
+  Verdict verdict;
+  // Bytes of the answer, with its markers.
+  std::size_t start = 0;
+  std::size_t end = 0;
+
+  bool is_supported() const { return verdict.reason.empty(); }
+};
+
+// Turns a model's stream into an answer whose markers can be trusted. Words are passed on at once,
+// and never taken back. Markers wait for the end of their sentence, which is then checked: it gets
+// the markers of the sources that support it, or keeps its own and gets [!]. Source n is cited as
+// [n], and one that the model was never given as [?].
 class CitedText {
  public:
-  CitedText(std::span<const std::string> sources, std::function<void(std::string_view)> on_text);
+  // `support` must outlive it.
+  CitedText(const Support& support, std::function<void(std::string_view)> on_text);
   CitedText(const CitedText&) = delete;
   CitedText& operator=(const CitedText&) = delete;
 
@@ -27,32 +38,51 @@ class CitedText {
   // Numbers from 1.
   const std::set<int>& cited() const { return cited_; }
   const std::set<int>& invented() const { return invented_; }
-  // Sentences that do not agree with what they cite.
-  const std::vector<std::string>& doubtful() const { return doubtful_; }
+  // In order. The Nth that is not supported has the Nth [!].
+  const std::vector<Claim>& claims() const { return claims_; }
+  // Whether it says somewhere that the notes do not hold the answer.
+  bool declines() const { return declines_; }
 
  private:
-  void take_text(std::string_view text, bool is_code);
+  // The sentence that is being written.
+  struct Sentence {
+    std::string words;
+    std::size_t start = 0;
+    std::vector<int> numbers;   // Of all its markers.
+    std::vector<int> waiting;   // Of those that are not in the text yet.
+    std::string before_marker;  // What followed its last word is held back: the space before...
+    std::string tail;           // ...its last markers, and what has come since.
+    bool marker_in_tail = false;
+    bool in_code_block = false;
+  };
+
+  void take_character(char c, bool is_code);
   void take_marker(const std::vector<int>& numbers);
-  bool sentence_is_over() const;
+  bool is_row() const;
+  bool is_over(char next) const;
+  void go_on(char next);
   void end_sentence();
+  Verdict check(std::string_view words);
+  std::vector<int> numbers_for(const Claim& claim) const;
+  void record(Claim claim);
+  std::string markers(const std::vector<int>& numbers);
   void pass_on();
 
-  std::span<const std::string> sources_;
+  const Support& support_;
   std::function<void(std::string_view)> on_text_;
-  Support support_;
   MarkerReader reader_;
 
   std::string text_;
   std::size_t passed_on_ = 0;
-  std::string sentence_;  // Without its markers.
-  std::vector<std::size_t> sentence_sources_;
-  bool sentence_marked_ = false;
-  std::string gap_;  // White space that waits, since a marker may have to go before it.
+  Sentence sentence_;
+  std::string table_header_;
+  // Unmarked and only plausible: a marker later in the paragraph vouches for them.
+  std::vector<Claim> uncovered_;
 
   std::set<int> cited_;
   std::set<int> invented_;
-  std::vector<std::string> doubtful_;
-  std::vector<std::string> unsourced_;  // Unmarked, and with a number that no source has.
+  std::vector<Claim> claims_;
+  bool declines_ = false;
 };
 
-}  // namespace ibid
+}  // namespace ibid::claims

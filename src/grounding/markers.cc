@@ -107,6 +107,7 @@ std::size_t MarkerReader::take_bracket(std::string_view text, std::size_t openin
                                        std::string_view closing, bool at_end) {
   const auto line = line_ahead(text, closing, at_end);
   if (!line) return 0;
+  if (text.starts_with(kFlag)) return pass_on(handlers_.flag), kFlag.size();
   const std::size_t close = line->find(closing);
   const std::vector<int> numbers = close == std::string_view::npos
                                        ? std::vector<int>()
@@ -150,17 +151,25 @@ std::size_t MarkerReader::pass_on(std::string_view text) {
 }
 
 std::string replace_markers(std::string_view text,
-                            const std::function<std::string(int number)>& replacement) {
+                            const std::function<std::string(int number)>& replacement,
+                            std::string_view flag) {
   std::string result;
   MarkerReader reader({.on_text = [&](std::string_view piece, bool) { result += piece; },
                        .on_marker =
                            [&](const std::vector<int>& numbers) {
                              for (const int number : numbers) result += replacement(number);
                            },
-                       .is_quoted = [](std::string_view) { return true; }});
+                       .is_quoted = [](std::string_view) { return true; },
+                       .flag = flag});
   reader.feed(text);
   reader.finish();
   return result;
+}
+
+std::string as_plain_words(std::string_view answer) {
+  std::string text = replace_markers(answer, [](int) { return ""; }, "(unconfirmed)");
+  for (std::size_t at = 0; (at = text.find("[?]", at)) != std::string::npos;) text.erase(at, 3);
+  return text;
 }
 
 }  // namespace ibid

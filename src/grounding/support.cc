@@ -2,116 +2,282 @@
 
 #include <algorithm>
 
+#include "base/clock.h"
 #include "base/text.h"
-#include "index/stem.h"
+#include "document/dates.h"
+#include "document/scanning.h"
+#include "grounding/objections.h"
 #include "index/words.h"
+#include "inference/calibration.h"
 
-namespace ibid {
+namespace ibid::claims {
 namespace {
 
-constexpr float kSupportedShare = 0.85F;
-constexpr float kStrayShare = 0.25F;
-constexpr std::size_t kLeastStems = 2;
+using Kind = Verdict::Kind;
 
-float share_in(const std::set<std::string>& stems, const std::set<std::string>& source) {
-  const auto shared =
-      std::ranges::count_if(stems, [&](const std::string& stem) { return source.contains(stem); });
-  return stems.empty() ? 1 : static_cast<float>(shared) / static_cast<float>(stems.size());
+// Shares of a claim's terms that the notes have.
+constexpr float kClearShare = 0.6F;
+constexpr float kLeastShare = 0.3F;
+// Cosines, which are asked only for a claim below kClearShare.
+constexpr float kClearLikeness = 0.65F;
+constexpr float kLeastLikeness = 0.4F;
+constexpr std::size_t kMaxSentences = 8;
+constexpr std::size_t kSample = 2000;  // Bytes that tell a source's language.
+// A claim with fewer terms is read together with the question.
+constexpr std::size_t kFewTerms = 3;
+
+bool is_asserted(const Term& term) { return !term.given && term.kind != Term::Kind::pronoun; }
+bool is_checkable(const Term& term) {
+  return term.kind == Term::Kind::name || (term.kind == Term::Kind::value && !term.value.loose);
 }
 
-// One spelling for each: "4,500" is "4500", "2,5" is "2.5", and the "03" of a date is "3".
-std::set<std::string> numbers_in(std::string_view text) {
-  std::set<std::string> numbers;
-  const auto add = [&](std::string_view digits) {
-    while (digits.size() > 1 && digits[0] == '0' && is_digit(digits[1])) digits.remove_prefix(1);
-    numbers.emplace(digits);
-  };
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    std::string number;
-    const auto digit_at = [&](std::size_t i) { return i < text.size() && is_digit(text[i]); };
-    for (; digit_at(at) ||
-           (!number.empty() && digit_at(at + 1) && (text[at] == '.' || text[at] == ','));
-         ++at) {
-      const bool thousands = digit_at(at + 2) && digit_at(at + 3) && !digit_at(at + 4);
-      if (digit_at(at) || !thousands) number += digit_at(at) ? text[at] : '.';
-    }
-    if (std::ranges::count(number, '.') > 1) {
-      std::ranges::for_each(split(number, '.'), add);
-    } else if (!number.empty()) {
-      add(number);
-    }
-  }
-  return numbers;
+bool has_any(const Words& words, std::string_view wanted) {
+  return std::ranges::any_of(words,
+                             [&](const Word& word) { return is_one_of(words.text(word), wanted); });
+}
+
+// "The notes do not say", "I could not find that".
+bool declines(std::string_view sentence) {
+  const Words words(sentence);
+  return has_any(words,
+                 "not no t nothing none cannot unable neither unclear unknown nicht keine nichts "
+                 "pas aucune nao non не нет 没 未 لا") &&
+         has_any(
+             words,
+             "notes note excerpt excerpts sources provided given information context text i there "
+             "notizen notas заметках заметки 笔记 الملاحظات mentioned specified stated") &&
+         has_any(words,
+                 "say says mention mentions mentioned specify specifies specified state states "
+                 "stated contain "
+                 "contains information find know tell answer provide provides indicate details "
+                 "detail about "
+                 "cover record include determine enthalten steht angaben dicen mencionan disent "
+                 "mentionnent информации сказано 提到 تذكر");
+}
+
+bool is_courtesy(std::string_view sentence) {
+  const std::string lower = ascii_lower(sentence);
+  return std::ranges::any_of(split("let me know,i hope,hope this,hope that,feel free,if you "
+                                   "need,if you want,if you would,if you'd,"
+                                   "if you have,here is,here are,here's,i can ,i'm sorry,sorry,you "
+                                   "may want,you might want,please ,"
+                                   "you're welcome,happy to,sources:,source:,references:",
+                                   ','),
+                             [&](std::string_view start) { return lower.starts_with(start); });
 }
 
 }  // namespace
 
-Support::Gist Support::gist_of(std::string_view text) {
-  static const auto negations = split("not no never t cannot without nor none", ' ');
-  static const auto framing = split("according note notes source sources says states answer", ' ');
-  Gist gist{.numbers = numbers_in(fold(text))};
-  gist.stems = gist.numbers;
-  const Words words(text);
-  for (const Word& word : words) {
-    const std::string_view folded = words.text(word);
-    if (std::ranges::contains(negations, folded)) {
-      gist.negates = true;
-    } else if (!std::ranges::all_of(folded, is_digit) && !is_english_function_word(folded) &&
-               !std::ranges::contains(framing, folded)) {
-      gist.stems.insert(stem(folded));
+struct Support::Reading {
+  std::vector<const Wording*> all;
+  std::vector<const Wording*> nearest;
+  std::vector<const Wording*> cited;  // Those of `nearest` that add more than a stray word.
+  float share = 0;
+};
+
+Support::Support(Basis basis) : basis_(std::move(basis)) {
+  for (std::size_t source = 0; source < basis_.sources.size(); ++source) add_source(source);
+  for (const std::string& connection : basis_.connections)
+    units_.push_back({read_wording(connection)});
+  for (const Unit& unit : units_) {
+    for (const Term& term : unit.terms) {
+      if (term.kind == Term::Kind::name) names_.push_back(term.folded);
     }
   }
-  return gist;
+  std::ranges::sort(names_);
+  for (Unit& unit : units_) settle_names(unit);
+  granted_ = read_wording(basis_.question);
+  add_context(granted_, read_wording(date_text(today())));
 }
 
-Support::Support(std::span<const std::string> sources) {
-  for (const std::string& text : sources) {
-    Source& source = sources_.emplace_back(gist_of(text));
-    const std::string_view label = std::string_view(text).substr(0, text.find('\n'));
-    const Gist about = gist_of(label);
-    for (std::size_t start = label.size(), end = start; start < text.size(); start = ++end) {
-      while (end < text.size() && text[end] != '\n' && text.compare(end, 2, ". ") != 0) ++end;
-      Gist& sentence = source.sentences.emplace_back(gist_of(text.substr(start, end - start)));
-      sentence.stems.insert_range(about.stems);
-      sentence.numbers.insert_range(about.numbers);
-    }
-  }
-}
-
-std::optional<std::size_t> Support::source_of(std::string_view sentence) const {
-  const Gist claim = gist_of(sentence);
-  if (claim.stems.size() < kLeastStems) return std::nullopt;
-  std::optional<std::size_t> best;
-  float best_share = 0;
-  for (std::size_t source = 0; source < sources_.size(); ++source) {
-    for (const Gist& said : sources_[source].sentences) {
-      const float share = share_in(claim.stems, said.stems);
-      if (share >= kSupportedShare && share > best_share && said.negates == claim.negates &&
-          std::ranges::includes(said.numbers, claim.numbers)) {
-        best = source;
-        best_share = share;
+void Support::add_source(std::size_t source) {
+  const Span& span = basis_.sources[source];
+  const Document& document = span.note->document;
+  const Language language = language_of(clip(texts_.emplace_back(source_text(span)), kSample));
+  const std::size_t before = units_.size();
+  const auto add = [&](Range range, const Wording& context) {
+    const std::string text = readable_text(document, range);
+    const auto header = table_header_at(document, range.start);
+    Unit unit{header ? read_row(text, readable_text(document, *header), language)
+                     : read_wording(text, language),
+              source, range};
+    add_context(unit, context);
+    units_.push_back(std::move(unit));
+  };
+  const auto context_of = [&](const Passage& passage) {
+    std::string text = document.title;
+    for (const std::string& heading : passage.headings) (text += " > ") += heading;
+    if (passage.date) (text += " > ") += date_text(*passage.date);
+    return read_wording(text, language);
+  };
+  for (const Passage& passage : overlapping(document.passages, span.range)) {
+    const Wording context = context_of(passage);
+    for (const Range sentence : sentences(document, passage)) {
+      if (sentence.end > span.range.start && sentence.start < span.range.end) {
+        add(intersection(sentence, span.range), context);
       }
     }
   }
-  return best;
+  if (units_.size() == before) add(span.range, context_of(span.context()));
 }
 
-bool Support::has_unknown_number(std::string_view sentence) const {
-  return std::ranges::any_of(gist_of(sentence).numbers, [&](const std::string& number) {
-    return std::ranges::none_of(
-        sources_, [&](const Source& source) { return source.whole.numbers.contains(number); });
-  });
-}
-
-bool Support::strays_from(std::string_view sentence, std::span<const std::size_t> cited) const {
-  const Gist claim = gist_of(sentence);
-  Gist all;
-  for (const std::size_t source : cited) {
-    all.stems.insert_range(sources_[source].whole.stems);
-    all.numbers.insert_range(sources_[source].whole.numbers);
+void Support::settle_names(Wording& wording) const {
+  for (Term& term : wording.terms) {
+    if ((term.maybe_name ||
+         (is_upper(term.text[0]) && term.kind == Term::Kind::word && term.senses.empty())) &&
+        std::ranges::binary_search(names_, term.folded)) {
+      term.kind = Term::Kind::name;
+    }
   }
-  return !std::ranges::includes(all.numbers, claim.numbers) ||
-         (claim.stems.size() > kLeastStems && share_in(claim.stems, all.stems) < kStrayShare);
 }
 
-}  // namespace ibid
+bool Support::quotes(std::string_view text) const {
+  return std::ranges::any_of(texts_,
+                             [&](const std::string& source) { return source.contains(text); });
+}
+
+// Takes the sentence that has most of the claim, then the one with most of the rest, and so on.
+Support::Reading Support::read_against(const Wording& claim,
+                                       std::span<const std::size_t> sources) const {
+  Reading reading;
+  const std::size_t count = claim.terms.size();
+  std::vector<std::vector<float>> found;  // How much of each term each sentence has.
+  for (const Unit& unit : units_) {
+    if (unit.source && !sources.empty() && !std::ranges::contains(sources, *unit.source)) continue;
+    reading.all.push_back(&unit);
+    std::vector<float>& has = found.emplace_back(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      const Term& term = claim.terms[i];
+      for (const Term& said : unit.terms) {
+        if (!matches(term, said)) continue;
+        const bool exact = term.kind == Term::Kind::value || term.root == said.root;
+        has[i] = std::max(has[i], (exact ? 1 : 0.8F) * (said.given ? 0.9F : 1));
+      }
+    }
+  }
+  std::vector<bool> covered(count);
+  while (reading.nearest.size() < kMaxSentences) {
+    std::size_t best = found.size();
+    float best_score = 0;
+    float best_gain = 0;
+    for (std::size_t unit = 0; unit < found.size(); ++unit) {
+      float gain = 0;
+      float score = 0;
+      for (std::size_t i = 0; i < count; ++i) {
+        const Term& term = claim.terms[i];
+        const bool is_new = !covered[i] && is_asserted(term);
+        if (is_new) gain += found[unit][i] * (is_checkable(term) ? 2.0F : 1.0F);
+        score += found[unit][i] * (is_new ? 1 : 0.3F);
+      }
+      if (gain > 0 && score > best_score) best = unit, best_score = score, best_gain = gain;
+    }
+    if (best == found.size()) break;
+    const bool is_first = reading.nearest.empty();
+    if (is_first || best_gain > 1.5F) reading.cited.push_back(reading.all[best]);
+    reading.nearest.push_back(reading.all[best]);
+    for (std::size_t i = 0; i < count; ++i) covered[i] = covered[i] || found[best][i] > 0;
+  }
+  float asserted = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Term& term = claim.terms[i];
+    if (!is_asserted(term)) continue;
+    // The question's words count neither for a claim nor against it.
+    const auto same = [&](const Term& other) { return matches(term, other); };
+    if (covered[i] || std::ranges::none_of(granted_.terms, same)) ++asserted;
+    if (covered[i]) ++reading.share;
+  }
+  reading.share /= std::max(asserted, 1.0F);
+  return reading;
+}
+
+std::optional<float> Support::likeness(const Wording& claim, const Reading& reading) const {
+  if (!basis_.embed || reading.cited.empty()) return std::nullopt;
+  std::vector<std::string> texts = {claim.text, reading.cited.front()->context};
+  for (const Wording* sentence : reading.cited) (texts.back() += ' ') += sentence->text;
+  const std::vector<Embedding> vectors = basis_.embed(texts);
+  if (vectors.size() != texts.size()) return std::nullopt;
+  return cosine(vectors[0], vectors[1]);
+}
+
+Verdict Support::judge(const Wording& claim, const Reading& reading) const {
+  Verdict verdict{Kind::supported};
+  const auto cite = [&](const Wording* sentence) {
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-static-cast-downcast): all are from units_.
+    const auto* const unit = static_cast<const Unit*>(sentence);
+    if (unit->source) verdict.sentences.push_back({*unit->source, unit->range});
+  };
+  const auto is_foreign = [&](const Wording* sentence) { return is_translation(claim, *sentence); };
+  const bool translated = reading.nearest.empty() ? std::ranges::any_of(reading.all, is_foreign)
+                                                  : is_foreign(reading.nearest.front());
+  if (reading.share < kClearShare) {
+    const auto cosine = translated ? std::nullopt : likeness(claim, reading);
+    const bool is_close = cosine ? *cosine >= kLeastLikeness &&
+                                       *cosine + reading.share >= kLeastLikeness + kLeastShare
+                                 : reading.share >= kLeastShare;
+    if (!is_close && !translated) return {Kind::unfounded, "nothing that was read says this"};
+    if (cosine.value_or(0) < kClearLikeness) verdict.kind = Kind::plausible;
+  }
+  const auto& nearest = reading.nearest.empty() ? reading.all : reading.nearest;
+  const std::span<const Wording* const> compared(nearest.data(),
+                                                 std::min(nearest.size(), kMaxSentences));
+  if (auto objection = objection_to(claim, {compared, reading.all, granted_})) {
+    verdict = {Kind::contradicted, std::move(objection->reason)};
+    if (objection->against != nullptr || !reading.nearest.empty()) {
+      cite(objection->against != nullptr ? objection->against : reading.nearest.front());
+    }
+    return verdict;
+  }
+  std::ranges::for_each(reading.cited, cite);
+  return verdict;
+}
+
+Verdict Support::check(std::string_view sentence, std::span<const std::size_t> cited,
+                       std::string_view header) const {
+  if (texts_.empty()) return {};
+  const Language usual = language_of(clip(texts_.front(), kSample)) == Language::other_latin
+                             ? Language::other_latin
+                             : Language::unknown;
+  Wording claim =
+      header.empty() ? read_wording(sentence, usual) : read_row(sentence, header, usual);
+  settle_names(claim);
+  const auto terms = static_cast<std::size_t>(std::ranges::count_if(claim.terms, is_asserted));
+  const auto is_new = [&](const Term& term) {
+    return is_asserted(term) && is_checkable(term) &&
+           std::ranges::none_of(granted_.terms,
+                                [&](const Term& other) { return matches(term, other); });
+  };
+  const bool has_facts = std::ranges::any_of(claim.terms, is_new);
+  const bool has_values = std::ranges::any_of(claim.terms, [&](const Term& term) {
+    return term.kind == Term::Kind::value && is_new(term) &&
+           term.value.number != std::clamp(term.value.number, 1.0, 12.0);
+  });
+  if (!has_values && is_courtesy(sentence)) return {};
+  if (terms < kFewTerms && has_facts && header.empty()) add_context(claim, granted_);
+
+  const Reading anywhere = read_against(claim, {});
+  const bool is_about_notes = !has_values && declines(sentence);
+  if (terms == 0) return {is_about_notes ? Kind::declines : Kind::no_claim};
+  Verdict verdict;
+  if (!cited.empty()) {
+    const Reading reading = read_against(claim, cited);
+    verdict = judge(claim, reading);
+    // Another note may say it outright, where the cited one only has some of its words.
+    const bool is_outdone = anywhere.share >= std::max(kClearShare, reading.share + 0.2F);
+    const bool holds = verdict.kind == Kind::supported || verdict.kind == Kind::plausible;
+    if (holds && !is_outdone && !is_about_notes) return verdict;
+    Verdict other = judge(claim, anywhere);
+    if (other.kind == Kind::supported ||
+        (verdict.kind == Kind::unfounded && other.kind == Kind::contradicted) ||
+        (holds && is_outdone)) {
+      verdict = std::move(other);
+    }
+  } else {
+    verdict = judge(claim, anywhere);
+  }
+  if (is_about_notes && (verdict.kind != Kind::supported || anywhere.share < 1))
+    return {Kind::declines};
+  const bool is_slight = terms < (verdict.kind == Kind::unfounded ? kFewTerms : 2);
+  return is_slight && !has_facts ? Verdict() : verdict;
+}
+
+}  // namespace ibid::claims
