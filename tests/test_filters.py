@@ -22,27 +22,22 @@ def cited(answer):
     return {citation["path"] for citation in answer["citations"]}
 
 
-def details(answer, name):
-    return answer.get("details", answer).get(name, [])
-
-
 def test_a_tag_narrows_the_answer_or_is_said_to_be_dropped(notes):
     answer = notes.json("ask", "How much does the cache hold? #ops")
     assert cited(answer) == {"2026-03-04.md"}
-    assert details(answer, "filters") == [{"kind": "tag", "label": "#ops", "applied": True}]
-    assert [chip["value"] for chip in details(answer, "mentions")][0] == "Ada Byron"
+    assert answer["filters"] == [{"kind": "tag", "label": "#ops", "applied": True}]
+    assert [chip["value"] for chip in answer["mentions"]][0] == "Ada Byron"
 
     answer = notes.json("ask", "Who keeps the balances? #ops")
     assert cited(answer) == {"Ledger.md"}
-    assert details(answer, "filters") == [{"kind": "tag", "label": "#ops", "applied": False}]
+    assert answer["filters"] == [{"kind": "tag", "label": "#ops", "applied": False}]
 
 
 def test_linked_notes_reach_the_model_with_their_connections(notes, scripted):
     scripted.replies = [["Invoices and Payouts do [1]."]]
     answer = notes.json("ask", *scripted.options, "What depends on the ledger?")
     assert {
-        (link["from"]["title"], link["type"], link["to"]["title"])
-        for link in details(answer, "connections")
+        (link["from"]["title"], link["type"], link["to"]["title"]) for link in answer["connections"]
     } == {("Invoices", "depends on", "Ledger"), ("Ledger", "needed by", "Payouts")}
     assert "Invoices depends on Ledger." in scripted.prompt()
 

@@ -115,8 +115,8 @@ void Catalog::apply(const CatalogChange& change) {
   Statement remove = database_.prepare("DELETE FROM files WHERE path = ?");
   for (const std::string& path : change.removed) remove.run(path);
 
-  Statement restamp = database_.prepare("UPDATE files SET stamp = ? WHERE path = ?");
-  for (const FileRecord& file : change.restamped) restamp.run(file.stamp, file.path);
+  Statement restamp = database_.prepare("UPDATE files SET stamp = ?, written = ? WHERE path = ?");
+  for (const FileRecord& file : change.restamped) restamp.run(file.stamp, file.written, file.path);
 
   Statement add = database_.prepare("INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
   Statement add_alias = database_.prepare("INSERT OR IGNORE INTO aliases VALUES (?, ?)");

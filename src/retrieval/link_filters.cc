@@ -44,6 +44,7 @@ struct FilterReader::LinkWording {
 
 std::vector<FilterReader::LinkWording> FilterReader::link_wordings(int at) const {
   std::vector<LinkWording> candidates;
+  candidates.reserve(declared_links_.size());
   for (const LinkType& type : declared_links_) candidates.push_back({type, true});
   const std::string start = facts_start(FactKind::link) + root_of(in_.word(at));
   for (const std::string& name : fact_names(snapshot_, start)) candidates.push_back({{name}});

@@ -253,12 +253,23 @@ Narrowed Narrower::result(std::shared_ptr<const Snapshot> snapshot) const {
     // A name still tells which sentences matter.
     if (filter.kind != Kind::person && filter.kind != Kind::link) spent.append_range(phrases);
   }
+  // A tag that nobody uses must not make the question look as if it were about something unknown.
+  if (!complete && subjects_.any()) {
+    const std::set<std::string> rest = words_outside(in_, phrases_);
+    std::erase_if(narrowed.query.terms, [&](const Term& term) {
+      return !rest.contains(term.words.front()) && notes_saying(*snapshot, term).empty();
+    });
+    narrowed.query.lookup.reset();
+  }
   if (!narrows) return narrowed;
 
   const NoteMask notes = passing(nullptr);
-  const bool all_wanted = subjects_.any()
-                              ? enumerates() && subjects_.best_in(notes) == 0
-                              : !(in_.is(0, "who") && in_.is(1, "is s") && in_.size() < 5);
+  // "Who is @ada?" and "who owns the ledger?" ask for one fact, not for a list.
+  const bool one_fact = (in_.is(0, "who") && in_.is(1, "is s") && in_.size() < 5) ||
+                        (in_.is(0, "who where") && entries_.front().filter.kind == Kind::link &&
+                         passing(nullptr, false).count() == 1);
+  const bool all_wanted =
+      subjects_.any() ? enumerates() && subjects_.best_in(notes) == 0 : !one_fact;
   Query& query = narrowed.query;
   query.within = NoteSet{std::move(snapshot), notes.notes(), all_wanted && complete};
   query.within->places = [places](const Document& note) {
