@@ -4,9 +4,9 @@ import signal
 import threading
 
 import pytest
+from chatting import QUESTION, SOAK, Chat
+from running_server import eventually
 from test_search import assert_exact
-
-QUESTION = "How long does the soak test run?"
 
 
 @pytest.fixture
@@ -137,3 +137,48 @@ def test_an_answer_streams_and_can_be_stopped_without_leaving_the_chat(notes, sc
         stdout, stderr = chat.communicate(QUESTION)
     assert "stopped" in stderr
     assert stdout.startswith("36 hours [1].")
+
+
+def test_the_best_quote_comes_before_the_models_first_word(server, scripted):
+    server.write("Soak.md", SOAK)
+    server.ibid.run("config", "set", "chat-model", f"{scripted.url}#scripted")
+    gate = threading.Event()
+    scripted.replies = [[gate, "36 hours [1]."]]
+    with server.events(f"turns/{Chat(server).start()['id']}/events") as events:
+        kind, data, _ = next(event for event in events if event[0] in ("details", "text"))
+        gate.set()
+    assert (kind, data["quote"]["quote"]) == ("details", "The soak test runs for 36 hours.")
+
+
+def test_warming_sends_the_start_of_the_prompt_once_and_no_note(server, scripted):
+    server.write("Soak.md", SOAK)
+    server.ibid.run("config", "set", "chat-model", f"{scripted.url}#scripted")
+    scripted.reply_to = lambda _: ["36 hours [1]."]
+    server.post("warm", {})
+    eventually(lambda: scripted.requests)
+    server.post("warm", {})
+    Chat(server).ask()
+    assert len(scripted.requests) == 2
+    assert scripted.prompt(1).startswith(scripted.prompt(0))
+    assert "soak" not in scripted.prompt(0)
+
+
+def test_a_rewording_is_searched_beside_the_question_only_when_turned_on(notes, scripted):
+    question = "What is the endurance trial's duration?"
+    scripted.replies = [["No."], ["How long does the soak test run?\nMore."], ["36 hours [1]."]]
+    assert notes.without_models().json("ask", *scripted.options, question)["status"] == "no_match"
+    notes.run("config", "set", "rewrite", "on")
+    answer = notes.json("ask", *scripted.options, question)
+    assert answer["rewritten"] == QUESTION
+    assert answer["citations"][0]["path"] == "Ops/Soak.md"
+    assert len({request["messages"][0]["content"] for request in scripted.requests}) == 1
+
+
+def test_digging_deeper_reads_more_and_replaces_the_answer(ibid, scripted):
+    for number in range(40):
+        ibid.write(f"{number}.md", f"Heron {number} nests by lake {number * 37}. " * 2)
+    scripted.reply_to = lambda _: ["By lakes."]
+    questions = "Where do herons nest?\n/deeper\n"
+    ibid.without_models().run("chat", *scripted.options, input=questions)
+    assert scripted.prompt(1).count("nests by") > scripted.prompt(0).count("nests by")
+    assert [message["role"] for message in scripted.requests[1]["messages"]] == ["system", "user"]

@@ -1,5 +1,11 @@
 #include "app/research.h"
 
+#include <nlohmann/json.hpp>
+
+#include "app/earlier_answers.h"
+#include "app/filtering.h"
+#include "app/finding.h"
+#include "app/scans.h"
 #include "jobs/turns.h"
 
 namespace ibid {
@@ -7,75 +13,171 @@ namespace {
 
 // So that the notes which are left out do not crowd out the rest.
 constexpr std::size_t kNotesSifted = 200;
+constexpr std::size_t kMaxConnections = 12;
 
-OpenVault::Found find_within_limits(OpenVault& vault, const Query& query,
-                                    const OffLimits& off_limits, const Monitor& monitor) {
-  if (!off_limits.overlaps(vault.root()))
-    return vault.find(query, {.limit = notes_wanted(query)}, monitor);
-  OpenVault::Found found = vault.find(query, {.limit = kNotesSifted}, monitor);
-  std::vector<Hit>& hits = found.result.ranking.hits;
-  if (std::erase_if(hits, [&](const Hit& hit) {
-        return off_limits.covers(vault.root(), hit.note->path);
-      }) > 0) {
-    found.result.notices.emplace_back("Notes in a folder for which AI is off were left out.");
-  }
-  hits.resize(std::min(hits.size(), notes_wanted(query)));
-  return found;
-}
+// The searches of one turn.
+class Research {
+ public:
+  Research(const Reach& reach, const EventSink& on_event, const Monitor& monitor)
+      : reach_(reach), on_event_(on_event), monitor_(monitor) {}
 
-Evidence find_evidence(const Reach& reach, Query query, std::size_t budget,
-                       std::shared_ptr<SemanticSearch>& search_model, const EventSink& on_event,
-                       const Monitor& monitor) {
-  on_event({Event::Kind::status, reach.vaults.empty() ? "Reading the notes" : "Searching"});
-  query.folder = reach.folder;
-  query.deeper = reach.deeper;
-  std::vector<OpenVault::Found> all;
-  all.reserve(reach.vaults.size());
-  EvidenceRequest request{.query = query, .pinned = reach.pinned, .budget = budget};
-  for (OpenVault* vault : reach.vaults) {
-    const auto& found =
-        all.emplace_back(find_within_limits(*vault, query, reach.off_limits, monitor));
-    for (const std::string& notice : found.result.notices) on_event({Event::Kind::notice, notice});
-    request.searches.push_back(
-        {vault->root(), &found.result.ranking, found.likeness, found.relevance, &query});
-    if (found.result.coverage) search_model = found.keep_alive;
+  Evidence find_evidence(Query query, Readership readership) {
+    on_event_({Event::Kind::status, reach_.vaults.empty() ? "Reading the notes" : "Searching"});
+    query.folder = reach_.folder;
+    query.deeper = reach_.deeper;
+    const std::vector<Query> queries = narrow_each(query);
+    std::vector<OpenVault::Found> all;
+    all.reserve(queries.size());
+    EvidenceRequest request{.query = query,
+                            .pinned = reach_.pinned,
+                            .budget = readership.budget,
+                            .generous = readership.kind == Readership::Kind::remote_model};
+    for (std::size_t i = 0; i < queries.size(); ++i) {
+      OpenVault& vault = *reach_.vaults[i];
+      const auto& found = all.emplace_back(find_within_limits(vault, queries[i]));
+      for (const auto& notice : found.result.notices) on_event_({Event::Kind::notice, notice});
+      request.searches.push_back(
+          {vault.root(), &found.result.ranking, found.likeness, found.relevance, &queries[i]});
+      if (found.result.coverage) search_model_ = found.keep_alive;
+    }
+    Evidence evidence = gather_evidence(request);
+    const bool quoted = readership.kind == Readership::Kind::user;
+    add_connections(evidence, quoted ? evidence.quotes : evidence.excerpts);
+    if (!quoted) {
+      evidence.excerpts.append_range(
+          earlier_answers(reach_, queries, reach_.conversation, monitor_));
+    }
+    return evidence;
   }
-  return gather_evidence(request);
+
+  std::vector<Embedding> embed(std::span<const std::string> texts) const {
+    return search_model_ ? search_model_->embed(texts) : std::vector<Embedding>();
+  }
+
+ private:
+  // One for each vault. Where some vault has notes that pass a filter, those that have none drop
+  // out, or the answer would draw on notes that the filter line denies.
+  std::vector<Query> narrow_each(const Query& query) const {
+    std::vector<Narrowed> all;
+    all.reserve(reach_.vaults.size());
+    for (OpenVault* vault : reach_.vaults) all.push_back(narrow(*vault, query));
+    const auto applied = [](const Narrowed& one) {
+      return std::pair(std::ranges::count_if(one.labels, &FilterLabel::applied), one.labels.size());
+    };
+    const auto most = std::ranges::max_element(all, {}, applied);
+    if (most != all.end() && !most->labels.empty()) {
+      Json labels = Json::array();
+      for (const FilterLabel& label : most->labels) labels.push_back(to_json(label));
+      add_detail(on_event_, "filters", std::move(labels));
+    }
+    std::vector<Query> queries;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      Query& narrowed = queries.emplace_back(all[i].query);
+      if (applied(all[i]).first < applied(*most).first) {
+        narrowed.within = NoteSet{reach_.vaults[i]->index().snapshot()};
+      }
+    }
+    return queries;
+  }
+
+  OpenVault::Found find_within_limits(OpenVault& vault, const Query& query) const {
+    const std::size_t wanted = notes_wanted(query);
+    if (!reach_.off_limits.overlaps(vault.root())) {
+      return vault.find(query, {.limit = wanted}, monitor_);
+    }
+    OpenVault::Found found = vault.find(query, {.limit = wanted + kNotesSifted}, monitor_);
+    std::vector<Hit>& hits = found.result.ranking.hits;
+    if (std::erase_if(hits, [&](const Hit& hit) {
+          return reach_.off_limits.covers(vault.root(), hit.note->path);
+        }) > 0) {
+      found.result.notices.emplace_back("Notes in a folder for which AI is off were left out.");
+    }
+    hits.resize(std::min(hits.size(), wanted));
+    return found;
+  }
+
+  void add_connections(Evidence& evidence, std::span<const Span> read) const {
+    Json shown = Json::array();
+    for (OpenVault* vault : reach_.vaults) {
+      for (const Connection& connection : connections_among(*vault, read)) {
+        if (shown.size() == kMaxConnections) break;
+        evidence.connections.push_back(statement_of(connection));
+        shown.push_back(to_json(connection));
+      }
+    }
+    if (!shown.empty()) add_detail(on_event_, "connections", std::move(shown));
+  }
+
+  const Reach& reach_;
+  const EventSink& on_event_;
+  const Monitor& monitor_;
+  std::shared_ptr<SemanticSearch> search_model_;
+};
+
+// "Summarise these" reads the found notes, and the files that are attached, instead of searching.
+std::optional<Reach> reach_of_card(const Reach& reach, std::string_view question,
+                                   const EventSink& on_event) {
+  std::vector<Pinned> notes = notes_of_card(reach, question, reach.card, on_event);
+  if (notes.empty()) return std::nullopt;
+  for (const Pinned& pinned : reach.pinned) {
+    if (pinned.vault.empty() && !pinned.selection) notes.push_back(pinned);
+  }
+  return Reach{.pinned = std::move(notes), .off_limits = reach.off_limits};
 }
 
 }  // namespace
 
-Answer ask(const Home& home, const History& history, std::string_view question, const Reach& reach,
+Answer ask(App& app, const History& history, std::string_view question, const Reach& reach,
            const std::optional<ModelChoice>& model, const ModelOptions& options,
            const EventSink& on_event, const Monitor& monitor) {
-  const Foreground foreground(home);
+  check_question(question);
+  const Foreground foreground(app.home());
   std::size_t notes = reach.pinned.size();
   for (OpenVault* vault : reach.vaults) {
     vault->freshen(monitor);
     notes += vault->index().snapshot()->totals().notes;
   }
-  std::shared_ptr<SemanticSearch> search_model;
-  const auto embed = [&](std::span<const std::string> texts) {
-    return search_model ? search_model->embed(texts) : std::vector<Embedding>();
-  };
-  const auto evidence = [&](const Query& query, std::size_t budget) {
-    return find_evidence(reach, query, budget, search_model, on_event, monitor);
-  };
+  const std::optional<Reach> of_card = reach_of_card(reach, question, on_event);
+  if (!of_card && notes > 0) {
+    if (auto card = find_notes(reach, question, reach.card, on_event, monitor)) {
+      return said_at_once(*std::move(card), on_event);
+    }
+  }
+  const Reach& used = of_card ? *of_card : reach;
+  if (auto about_scan = answer_about_scan(used, question, on_event)) {
+    return said_at_once(*std::move(about_scan), on_event);
+  }
+
+  Research research(used, on_event, monitor);
   const auto open_model = [&]() -> std::unique_ptr<ChatModel> {
     if (!model) return nullptr;
     if (model->provider != ModelChoice::Provider::built_in) {
       on_event({Event::Kind::status, "Reaching the model"});
     }
-    return connect(*model, options, home, monitor.stop);
+    return connect(*model, options, app.home(), monitor.stop);
   };
-  return answer_question(question, history,
-                         {.has_notes = notes > 0,
-                          .pinned = reach.pinned,
-                          .find_evidence = evidence,
-                          .model = open_model,
-                          .embed = embed,
-                          .on_event = on_event,
-                          .stop = monitor.stop});
+  const bool rewrite = std::ranges::any_of(used.vaults, [](const OpenVault* vault) {
+    return vault->settings().text(setting::kRewrite) == "on";
+  });
+  History before = history;
+  if (of_card) before.asked.clear();
+  Answer answer =
+      answer_question(question, before,
+                      {.has_notes = notes > 0,
+                       .rewrite = rewrite,
+                       .pinned = used.pinned,
+                       .find_evidence = std::bind_front(&Research::find_evidence, &research),
+                       .model = open_model,
+                       .embed = std::bind_front(&Research::embed, &research),
+                       .on_event = on_event,
+                       .stop = monitor.stop});
+  if (Json mentions = known_mentions(reach.vaults, answer.text); !mentions.empty()) {
+    add_detail(on_event, "mentions", std::move(mentions));
+  }
+  if (answer.sources.empty()) {
+    if (const auto notice = unread_scans_notice(used)) on_event({Event::Kind::notice, *notice});
+  }
+  return answer;
 }
 
 }  // namespace ibid

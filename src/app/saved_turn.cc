@@ -4,6 +4,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "app/finding.h"
 #include "app/saved_history.h"
 #include "grounding/passage_bounds.h"
 
@@ -111,11 +112,14 @@ Answer answer_logged(App& app, TurnLog& log, const TurnFiles& files, const TurnS
     if (setting.on_event) setting.on_event(event);
   };
   const OffLimits off_limits(app, setting.model);
-  const Reach reach = reach_of(turn, files, find_vault, off_limits, on_event);
+  const Json card = card_before(app.conversations(), turn.id);
+  Reach reach = reach_of(turn, files, find_vault, off_limits, on_event);
+  reach.conversation = turn.conversation;
+  reach.card = &card;
   const History history =
       saved_history(app, turn, find_vault, off_limits, on_event, setting.monitor);
-  Answer answer = ask(app.home(), history, turn.question, reach, setting.model,
-                      setting.model_options, on_event, setting.monitor);
+  Answer answer = ask(app, history, turn.question, reach, setting.model, setting.model_options,
+                      on_event, setting.monitor);
   sources = records_of(answer.sources, vaults);
   return answer;
 }

@@ -65,8 +65,16 @@ void check_ai_is_on(Workspace& workspace, const TurnRecord& turn) {
 
 }  // namespace
 
+Turns::Turns(Workspace& workspace) : workspace_(workspace), warming_(workspace.app().home()) {}
+
 Turns::~Turns() {
   for (Running& running : running_) running.thread.request_stop();
+}
+
+void Turns::warm() {
+  if (const auto model = workspace_.chat_model()) {
+    warming_.warm(*model, model_options(workspace_.app().settings()));
+  }
 }
 
 TurnRecord Turns::start(std::string_view conversation, Ask ask) {
@@ -116,6 +124,7 @@ TurnRecord Turns::start(std::string_view conversation, Ask ask) {
 
 void Turns::run(TurnLog& log, const TurnFiles& files, const TurnSetting& setting) {
   try {
+    if (setting.model) warming_.was_asked(*setting.model);
     run_saved_turn(workspace_.app(), log, files, setting);
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the turn records its failure.
   }

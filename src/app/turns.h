@@ -7,6 +7,7 @@
 #include <stop_token>
 #include <thread>
 
+#include "app/warming.h"
 #include "store/conversations.h"
 
 namespace ibid {
@@ -36,7 +37,7 @@ struct Ask {
 // on many threads.
 class Turns {
  public:
-  explicit Turns(Workspace& workspace) : workspace_(workspace) {}
+  explicit Turns(Workspace& workspace);
   Turns(const Turns&) = delete;
   Turns& operator=(const Turns&) = delete;
   // Stops those that still run, and waits until they are saved.
@@ -44,6 +45,9 @@ class Turns {
 
   // Returns at once. The turn keeps the model that is chosen now.
   TurnRecord start(std::string_view conversation, Ask ask);
+
+  // A question is being typed; see Warming.
+  void warm();
 
   // Passes on the events after that many as they come, with their numbers from 1, and always the
   // `end`, unless stopped. It follows another process's turn too.
@@ -69,6 +73,7 @@ class Turns {
   std::shared_ptr<TurnLog> running_log(std::string_view id);
 
   Workspace& workspace_;
+  Warming warming_;
   std::mutex mutex_;
   std::list<Running> running_;  // Those that are over go when the next one starts.
 };

@@ -1,7 +1,7 @@
 #include "chat/conversation.h"
 
 #include <algorithm>
-#include <ranges>
+#include <nlohmann/json.hpp>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -12,18 +12,14 @@ namespace ibid {
 namespace {
 
 constexpr std::size_t kQuotedFrom = 100'000;  // Bytes of pinned notes.
-constexpr std::size_t kMarkerBytes = 8;
 // The words of a question have faded from the search after this many more.
 constexpr std::size_t kQuestionsCarried = 6;
+constexpr std::size_t kRewordingBytes = 300;
+constexpr int kRewordingTokens = 60;
+constexpr float kRewordingWeight = 0.6F;
 constexpr std::string_view kNoNotes = "This vault has no notes to answer from.";
 
-Answer said_at_once(Answer answer, const TurnContext& context) {
-  context.on_event({.kind = Event::Kind::sources, .sources = answer.sources});
-  context.on_event({Event::Kind::text, answer.text});
-  return answer;
-}
-
-Query query_for(std::string_view question, std::span<const Exchange> history,
+Query query_for(std::string_view question, std::span<const std::string> asked,
                 std::span<const Pinned> pinned) {
   // "This" is what is on the screen, not what was last spoken of.
   const bool points_at_screen = std::ranges::any_of(pinned, [&](const Pinned& one) {
@@ -31,60 +27,106 @@ Query query_for(std::string_view question, std::span<const Exchange> history,
   });
   Query previous;
   if (!points_at_screen) {
-    for (const Exchange& exchange : history.last(std::min(history.size(), kQuestionsCarried))) {
-      previous = whole_question(exchange.question, previous);
+    for (const std::string& earlier : asked.last(std::min(asked.size(), kQuestionsCarried))) {
+      previous = whole_question(earlier, previous);
     }
   }
   return whole_question(question, previous);
 }
 
-Evidence evidence_for(const Query& query, const TurnContext& context, std::size_t budget) {
-  Evidence evidence = context.find_evidence(query, budget);
+Evidence evidence_for(const Query& query, const TurnContext& context, Readership readership) {
+  Evidence evidence = context.find_evidence(query, readership);
   for (const std::string& notice : evidence.notices) {
     context.on_event({Event::Kind::notice, notice});
+  }
+  if (evidence.tally) {
+    add_detail(context.on_event, "tally",
+               {{"read", evidence.tally->read}, {"total", evidence.tally->total}});
   }
   return evidence;
 }
 
+std::string rewording(ChatModel& model, std::string_view question, const History& history,
+                      const PromptBudget& budget, const TurnContext& context) {
+  context.on_event({Event::Kind::status, "Rewording the question"});
+  std::string last;
+  if (!history.exchanges.empty()) {
+    last = formatted("The question before it: {}\nIts answer: {}\n\n",
+                     clip(history.exchanges.back().question, kRewordingBytes),
+                     clip(history.exchanges.back().answer, kRewordingBytes));
+  }
+  // Behind the usual system message, which thus stays cached.
+  ChatRequest request = build_request("", "", {}, budget);
+  request.messages.back().text = formatted(
+      "{}Do not answer this question. Write it again on one line for a search engine, complete "
+      "in itself and with other words for its key terms: {}",
+      last, question);
+  request.max_output_tokens = kRewordingTokens;
+  const Reply reply = model.stream(request, [](const Delta&) {}, context.stop);
+  context.on_event({.kind = Event::Kind::usage, .usage = reply.usage});
+  const std::string_view text = trim(reply.message.text);
+  return std::string(clip(text.substr(0, text.find('\n')), kRewordingBytes));
+}
+
+// The model's words are added to the user's, so that a poor rewording loses nothing. They stand
+// alone only if the user's words are so far from the notes that nothing matches.
+Evidence evidence_for_both(Query query, const std::string& reworded, const TurnContext& context,
+                           Readership readership) {
+  if (reworded.empty()) return evidence_for(query, context, readership);
+  add_detail(context.on_event, "rewritten", reworded);
+  const Query other = parse_question(reworded);
+  for (Term term : other.terms) {
+    term.weight *= kRewordingWeight;
+    query.add(std::move(term));
+  }
+  query.lookup.reset();
+  Evidence evidence = evidence_for(query, context, readership);
+  return evidence.excerpts.empty() ? evidence_for(other, context, readership) : evidence;
+}
+
 Answer answer_by(ChatModel& model, std::string_view question, const Query& query,
                  const History& history, const TurnContext& context) {
+  using enum Readership::Kind;
   context.on_event({.kind = Event::Kind::model, .model = &model});
   const PromptBudget budget = prompt_budget(model.context_tokens(), question);
-  const Evidence evidence = evidence_for(query, context, budget.evidence);
+  const std::string reworded =
+      context.rewrite ? rewording(model, question, history, budget, context) : "";
+  const Evidence evidence = evidence_for_both(
+      query, reworded, context, {model.is_local() ? local_model : remote_model, budget.evidence});
+  const PromptNotes notes = prompt_notes(evidence, context.pinned, budget);
+  if (notes.excerpts < evidence.excerpts.size()) {
+    context.on_event({Event::Kind::notice,
+                      formatted("The model has room for only {} of {}; choose fewer notes.",
+                                notes.excerpts, count_of(evidence.excerpts.size(), "excerpt"))});
+  }
   Answer answer{.model = model.name()};
-  std::vector<std::string> sources;
-  std::size_t size = 0;
-  for (const Span& excerpt : evidence.excerpts) {
-    std::string text = source_text(excerpt);
-    size += text.size() + kMarkerBytes;
-    // However short, very many excerpts overflow by their titles alone.
-    if (size > budget.evidence + budget.history && !sources.empty()) {
-      context.on_event({Event::Kind::notice,
-                        formatted("The model has room for only {} of {}; choose fewer notes.",
-                                  sources.size(), count_of(evidence.excerpts.size(), "excerpt"))});
-      break;
-    }
-    sources.push_back(std::move(text));
-    answer.sources.push_back({static_cast<int>(sources.size()), excerpt, false});
+  for (const Span& excerpt : std::span(evidence.excerpts).first(notes.excerpts)) {
+    answer.sources.push_back({static_cast<int>(answer.sources.size()) + 1, excerpt, false});
   }
   context.on_event({.kind = Event::Kind::sources, .sources = answer.sources});
+  if (!evidence.quotes.empty() && !evidence.tally) {
+    add_detail(context.on_event, "quote", to_json(evidence.quotes.front(), "quote"));
+  }
   if (!model.is_local()) {
     context.on_event({Event::Kind::notice,
                       formatted("{} is not on this machine; the {} and {} go to it.", model.name(),
                                 history.exchanges.empty() ? "question" : "conversation",
-                                count_of(sources.size(), "excerpt"))});
+                                count_of(notes.excerpts, "excerpt"))});
   }
-  const std::string excerpts =
-      numbered_excerpts(sources) +
-      focus_text(std::span(evidence.excerpts).first(sources.size()), context.pinned);
   const std::vector<Exchange> told =
-      recall(history, model, budget, excerpts.size(), context.on_event, context.stop);
+      recall(history, model, budget, notes.text.size(), context.on_event, context.stop);
   context.on_event({Event::Kind::status, formatted("Waiting for {}", model.name())});
-  return written_answer(model, build_request(question, excerpts, told, budget), std::move(answer),
-                        context);
+  return written_answer(model, build_request(question, notes.text, told, budget), std::move(answer),
+                        context, question, evidence.connections);
 }
 
 }  // namespace
+
+Answer said_at_once(Answer answer, const EventSink& on_event) {
+  on_event({.kind = Event::Kind::sources, .sources = answer.sources});
+  on_event({Event::Kind::text, answer.text});
+  return answer;
+}
 
 void check_question(std::string_view question) {
   if (trim(question).empty()) fail(Fault::usage, "the question is empty");
@@ -98,15 +140,15 @@ Answer answer_question(std::string_view question, const History& history,
                        const TurnContext& context) {
   check_question(question);
   question = trim(question);
-  if (!context.has_notes) return said_at_once({.text = std::string(kNoNotes)}, context);
-  const Query query = query_for(question, history.exchanges, context.pinned);
+  if (!context.has_notes) return said_at_once({.text = std::string(kNoNotes)}, context.on_event);
+  const Query query = query_for(question, history.asked, context.pinned);
   if (const auto model = context.model()) {
     return answer_by(*model, question, query, history, context);
   }
-  const Evidence evidence = evidence_for(query, context, kQuotedFrom);
+  const Evidence evidence = evidence_for(query, context, {Readership::Kind::user, kQuotedFrom});
   return said_at_once(evidence.quotes.empty() ? Answer{.text = std::string(kNoMatch)}
                                               : quoted_answer(evidence.quotes),
-                      context);
+                      context.on_event);
 }
 
 }  // namespace ibid

@@ -18,6 +18,7 @@ struct Summary {
 // What came before a question.
 struct History {
   std::vector<Exchange> exchanges;
+  std::vector<std::string> asked;  // What each turn searched for, for follow-ups.
   Summary summary;
   std::function<void(const Summary&)> keep_summary;  // Gets each new one.
 };

@@ -1,13 +1,23 @@
 #include "cli/answer_view.h"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "base/format.h"
+#include "cli/details_view.h"
 #include "cli/terminal.h"
 
 namespace ibid::cli {
+namespace {
+
+std::string place_of(const Span& span) {
+  const Note& note = *span.note;
+  if (!note.turn.empty()) return formatted("an earlier answer, of {}", *note.document.date);
+  return span.page() ? formatted("{}, page {}", note.path, *span.page())
+                     : formatted("{}:{}", note.path, span.line());
+}
+
+}  // namespace
 
 void AnswerView::end_line() {
   if (std::exchange(mid_line_, false)) print("");
@@ -28,6 +38,9 @@ void AnswerView::show(const Event& event) {
       end_line();
       return print("\n(That was the model's reasoning. Its answer:)\n", Style::dim);
     case Event::Kind::details:
+      details_.update(*event.details);
+      if (!json_) show_early_details(*event.details);
+      return;
     case Event::Kind::model:
     case Event::Kind::sources:
     case Event::Kind::usage:
@@ -40,18 +53,26 @@ void AnswerView::show(const Event& event) {
 }
 
 void AnswerView::finish(const Answer& answer) {
-  if (json_) return print_json(to_json(answer));
+  if (json_) {
+    Json json = to_json(answer);
+    json.update(details_);
+    return print_json(json);
+  }
   end_line();
+  if (details_.contains("card")) return show_card(details_["card"]);
   const bool cites = std::ranges::any_of(answer.sources, &Source::cited);
   if (!answer.sources.empty()) print(cites ? "" : "\nRead, but not cited:", Style::dim);
   for (const Source& source : answer.sources) {
     if (source.cited != cites) continue;
     write(stdout, cites ? formatted("[{}] ", source.number) : "    ");
-    write(stdout, formatted("{}:{}", source.span.note->path, source.span.line()), Style::accent);
+    write(stdout, place_of(source.span), Style::accent);
     print("  " + source.span.trail(), Style::dim);
   }
+  if (details_.contains("connections")) show_connections(details_["connections"]);
   if (!answer.cautions.empty()) print("");
-  for (const std::string& caution : answer.cautions) print("! " + caution, Style::caution);
+  for (const std::string& caution : answer.cautions) {
+    print(caution.starts_with("[!]") ? caution : "! " + caution, Style::caution);
+  }
 }
 
 }  // namespace ibid::cli

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nlohmann/json.hpp>
+
 #include "chat/event.h"
 #include "grounding/answer.h"
 
@@ -20,6 +22,7 @@ class AnswerView {
  private:
   bool json_;
   bool mid_line_ = false;
+  Json details_ = Json::object();
 };
 
 }  // namespace ibid::cli

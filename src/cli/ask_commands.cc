@@ -6,6 +6,7 @@
 
 #include "app/checkup.h"
 #include "app/saved_turn.h"
+#include "app/warming.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/answer_view.h"
@@ -39,25 +40,40 @@ class Asker {
   void ask_once(std::string_view question) {
     show([&](const EventSink& on_event, const Monitor& monitor) {
       const auto model = choice();
-      const Reach reach{.vaults = {vault_.get()}, .off_limits = {app_, model}};
-      return ibid::ask(app_.home(), {}, question, reach, model, model_options(vault_->settings()),
+      const Reach reach{
+          .vaults = {vault_.get()}, .off_limits = {app_, model}, .deeper = call_.deeper};
+      return ibid::ask(app_, {}, question, reach, model, model_options(vault_->settings()),
                        on_event, monitor);
     });
   }
 
-  void ask_and_save(std::string_view question) {
+  void ask_and_save(std::string_view question, const std::string& dug_from = {}) {
     check_question(question);
     show([&](const EventSink& on_event, const Monitor& monitor) {
       const TurnSetting setting{
           [&](std::string_view id) { return id == vault_->id() ? vault_ : nullptr; }, choice(),
           model_options(vault_->settings()), on_event, monitor};
       const Scope scope{.vaults = {vault_->id()}};
-      TurnLog log(
-          app_.conversations(),
-          {.conversation = conversation(scope), .question = std::string(question), .scope = scope},
-          {});
+      TurnLog log(app_.conversations(),
+                  {.conversation = conversation(scope),
+                   .replaces = dug_from,
+                   .question = std::string(question),
+                   .scope = scope,
+                   .deeper = !dug_from.empty()},
+                  {});
+      if (setting.model) warming_.was_asked(*setting.model);
       return run_saved_turn(app_, log, {}, setting);
     });
+  }
+
+  void dig_deeper() {
+    const auto turns = app_.conversations().turns(conversation({.vaults = {vault_->id()}}));
+    if (turns.empty()) fail(Fault::usage, "ask a question first");
+    ask_and_save(turns.back().question, turns.back().id);
+  }
+
+  void warm() {
+    if (const auto model = choice()) warming_.warm(*model, model_options(vault_->settings()));
   }
 
  private:
@@ -88,6 +104,7 @@ class Asker {
   App app_;
   std::shared_ptr<OpenVault> vault_;
   std::string conversation_;
+  Warming warming_{app_.home()};
 };
 
 std::optional<std::string> next_line() {
@@ -103,7 +120,8 @@ std::optional<std::string> next_line() {
 }
 
 constexpr std::string_view kChatHelp =
-    "Ask a question. /new starts afresh, Ctrl-C stops an answer, /quit or Ctrl-D leaves.";
+    "Ask a question. /deeper asks it again with a wider search, /new starts afresh, Ctrl-C stops "
+    "an answer, /quit or Ctrl-D leaves.";
 
 }  // namespace
 
@@ -118,6 +136,7 @@ int ask(const Call& call) {
 int chat(const Call& call) {
   std::setlocale(LC_CTYPE, "");  // So that the line editor takes any script.
   Asker asker(call);
+  if (is_terminal(stdin)) asker.warm();
   Index& index = asker.vault().index();
   index.watch();
   index.refresh(progress_monitor());
@@ -134,11 +153,12 @@ int chat(const Call& call) {
     if (text == "/quit" || text == "/exit") break;
     if (text == "/new") {
       asker.start_afresh();
-    } else if (text.starts_with('/') && !text.contains(' ') && text.rfind('/') == 0) {
+    } else if (text != "/deeper" && text.starts_with('/') && !text.contains(' ') &&
+               text.rfind('/') == 0) {
       tell(kChatHelp);
     } else if (!text.empty()) {
       try {
-        asker.ask_and_save(text);
+        text == "/deeper" ? asker.dig_deeper() : asker.ask_and_save(text);
       } catch (const Error& error) {
         tell(error.what(), error.fault() == Fault::cancelled ? Style::dim : Style::bad);
         status = is_terminal(stdin) ? 0 : 1;

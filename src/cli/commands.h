@@ -16,17 +16,20 @@ struct Call {
   std::optional<Path> vault;
   bool json = false;
   bool keyword_only = false;
+  bool deeper = false;
   bool no_open = false;
   std::optional<int> port;
   std::size_t limit = 10;
   std::string endpoint;
   std::string model;
+  std::string split = "test";
   std::string text;   // The query, the question, or the name of a note, model or setting.
   std::string value;  // Of a setting.
   std::vector<std::string> notes;
 };
 
 int index(const Call& call);
+int ocr(const Call& call);
 int inspect(const Call& call);
 int status(const Call& call);
 int doctor(const Call& call);
@@ -34,6 +37,7 @@ int vault_list(const Call& call);
 int vault_forget(const Call& call);
 
 int search(const Call& call);
+int eval(const Call& call);
 int serve(const Call& call);
 int verify(const Call& call);
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "document/extract.h"
 
 namespace ibid::cli {
 namespace {
@@ -104,6 +105,7 @@ class CommandLine {
   void declare_asking() {
     CLI::App* asking = vault_command("ask", "Answer a question, with citations", ask);
     model_options(asking);
+    asking->add_flag("--deeper", call_.deeper, "Search wider and read more, for a longer wait");
     free_text(asking, "QUESTION");
     asking->footer("Example: ibid ask --vault ~/notes who owns the billing API?");
     model_options(vault_command("chat", "Ask in a conversation", chat));
@@ -122,12 +124,21 @@ class CommandLine {
   void declare_vaults() {
     vault_command("index", "Bring the index up to date", index)
         ->add_flag("--keyword-only", call_.keyword_only, "Build no vectors");
+    vault_command("ocr", "Make scanned PDFs searchable; the files stay as they are", ocr)
+        ->add_option("NOTE", call_.notes, "By default, every scan that is not searchable yet");
     vault_command("status", "Show the index and the models", status);
     vault_command("doctor", "Check the set-up", doctor);
     vault_command("verify", "Check the citations of saved answers", verify)
         ->add_option("NOTE", call_.notes, "By default, every saved answer of the vault");
-    vault_command("inspect", "Show what ibid reads in a note", inspect)
-        ->add_option("NOTE", call_.text)
+    CLI::App* scoring = vault_command("eval", "Score search on questions with known answers", eval);
+    scoring->add_option("DIR", call_.text,
+                        "A judged set in BEIR's layout; by default, the vault's past questions");
+    scoring->add_option("--split", call_.split, "Which of the set's judgments")
+        ->type_name("NAME")
+        ->capture_default_str();
+    scoring->add_flag("--keyword-only", call_.keyword_only, "Use no model");
+    vault_command("inspect", "Show what ibid reads in notes", inspect)
+        ->add_option("NOTE", call_.notes)
         ->required();
     CLI::App* vaults = program_.add_subcommand("vault", "Manage the folders that ibid knows");
     vaults->require_subcommand(1);
@@ -193,6 +204,8 @@ int main(int count, char** arguments) {
   // A write past the limit on file size then fails, as on a full disk, and can be taken back.
   std::signal(SIGXFSZ, SIG_IGN);
   try {
+    if (count == 2 && arguments[1] == std::string_view(ibid::kReaderCommand))
+      return ibid::run_reader();
     const int status = ibid::cli::CommandLine().run(count, arguments);
     ibid::cli::clear_status();
     return status;

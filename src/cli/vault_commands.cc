@@ -2,12 +2,14 @@
 #include <nlohmann/json.hpp>
 
 #include "app/open_vault.h"
+#include "app/scans.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/interrupt.h"
 #include "cli/terminal.h"
 #include "document/describe.h"
+#include "index/embedding_input.h"
 
 namespace ibid::cli {
 namespace {
@@ -34,6 +36,26 @@ Json skipped_json(const std::vector<Skipped>& skipped) {
   return json;
 }
 
+// By its path from the current folder, or else from the vault.
+std::uint32_t named_note(const OpenVault& vault, const Snapshot& snapshot,
+                         const std::string& name) {
+  auto note = snapshot.find(std::filesystem::weakly_canonical(std::filesystem::absolute(name))
+                                .lexically_relative(vault.root())
+                                .native());
+  if (!note) note = snapshot.find(name);
+  if (!note) fail(Fault::not_found, "{} is not a note in {}", name, vault.root().native());
+  return *note;
+}
+
+Json describe_indexed(const Document& document) {
+  Json json = describe(document);
+  for (std::size_t i = 0; i < document.passages.size(); ++i) {
+    json["passages"][i]["embedded"] = embedding_input(document, document.passages[i]);
+    json["passages"][i]["vector_key"] = std::to_string(vector_key(document, document.passages[i]));
+  }
+  return json;
+}
+
 }  // namespace
 
 int index(const Call& call) {
@@ -53,10 +75,21 @@ int index(const Call& call) {
                {"updated", changes.updated},
                {"removed", changes.removed},
                {"embedded", 0},
-               {"skipped", skipped_json(skipped)}};
+               {"skipped", skipped_json(skipped)},
+               {"scans", Json::array()}};
+  for (const UnreadScan& scan : unread_scans(*vault.index().snapshot())) {
+    json["scans"].push_back({{"path", scan.path}, {"pages", scan.pages}});
+    if (call.json) continue;
+    tell(formatted("{} is a scan; `ibid ocr` makes its {} searchable.", scan.path,
+                   count_of(scan.pages, "page")));
+  }
   if (!call.keyword_only) {
     try {
       json["embedded"] = vault.build_vectors(monitor);
+      if (const auto notice = vault.install_reranker(monitor)) {
+        json["notices"] = {*notice};
+        tell(*notice, Style::caution);
+      }
     } catch (const Error& error) {
       if (error.fault() != Fault::unavailable && error.fault() != Fault::timeout) throw;
       json["notices"] = {keyword_only_notice(error)};
@@ -74,23 +107,48 @@ int index(const Call& call) {
   return 0;
 }
 
+int ocr(const Call& call) {
+  App app(call.home);
+  OpenVault vault(app, app.vault_root(call.vault));
+  const Interrupt interrupt;
+  const Monitor monitor = progress_monitor(interrupt.token());
+  vault.index().refresh(monitor);
+  const auto snapshot = vault.index().snapshot();
+  std::vector<std::string> paths;
+  paths.reserve(call.notes.size());
+  for (const std::string& name : call.notes) {
+    paths.emplace_back(snapshot->path(named_note(vault, *snapshot, name)));
+  }
+  if (paths.empty()) {
+    for (UnreadScan& scan : unread_scans(*snapshot)) paths.push_back(std::move(scan.path));
+    if (paths.empty()) tell("No scan is waiting to be read.");
+  }
+  int status = 0;
+  for (const std::string& path : paths) {
+    try {
+      const std::size_t pages = make_searchable(vault, path, monitor);
+      call.json ? print_json({{"path", path}, {"pages", pages}})
+                : print(formatted("{}: {} made searchable", path, count_of(pages, "page")));
+    } catch (const Error& error) {
+      if (error.fault() == Fault::cancelled || paths.size() == 1) throw;
+      tell(formatted("{}: {}", path, error.what()), Style::bad);
+      status = 1;
+    }
+  }
+  return status;
+}
+
 int inspect(const Call& call) {
   App app(call.home);
   OpenVault vault(app, app.vault_root(call.vault));
   vault.index().refresh(progress_monitor());
   const auto snapshot = vault.index().snapshot();
-  const std::string from_here =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(call.text))
-          .lexically_relative(vault.root());
-  for (const std::string& path : {from_here, call.text}) {
-    if (const auto note = snapshot->find(path)) {
-      const Json json = describe(snapshot->read(*note)->document);
-      call.json ? print_json(json)
-                : print(json.dump(2, ' ', false, Json::error_handler_t::replace));
-      return 0;
-    }
+  for (const std::string& name : call.notes) {
+    const Json json =
+        describe_indexed(snapshot->read(named_note(vault, *snapshot, name))->document);
+    call.json ? print_json(json) : print(json.dump(2, ' ', false, Json::error_handler_t::replace));
   }
-  fail(Fault::not_found, "{} is not a note in {}", call.text, vault.root().native());
+  return 0;
 }
 
 int vault_list(const Call& call) {

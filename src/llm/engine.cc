@@ -71,11 +71,6 @@ std::size_t bound_log(const Path& log) {
   return size > kMaxLogBytes && truncate(log.c_str(), 0) == 0 ? 0 : size;
 }
 
-std::optional<Path> engine_program() {
-  for (const Path& folder : {executable_path().parent_path(), Path(IBID_ENGINE_DIR)}) {
-    if (Path program = folder / "ollama"; access(program.c_str(), X_OK) == 0) return program;
-  }
-  return std::nullopt;
-}
+std::optional<Path> engine_program() { return bundled_program("ollama"); }
 
 }  // namespace ibid

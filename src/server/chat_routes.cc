@@ -126,6 +126,10 @@ void add_turn_routes(Router& router, Workspace& workspace, Turns& turns) {
 void add_chat_routes(Router& router, Workspace& workspace, Turns& turns) {
   add_conversation_routes(router, workspace, turns);
   add_turn_routes(router, workspace, turns);
+  router.json("POST", "/api/warm", [&](const Request&) {
+    turns.warm();
+    return Json();
+  });
   router.json("POST", "/api/attachments/check", [](const Request& request) {
     read_attachment(file_from(request.json()));
     return Json();

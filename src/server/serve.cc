@@ -63,6 +63,7 @@ void run_server(const Home& home, const ServeOptions& options,
   Router router;
   add_state_routes(router, workspace, models, turns, start_vault);
   add_note_routes(router, workspace);
+  add_panel_routes(router, workspace);
   add_chat_routes(router, workspace, turns);
   add_keep_routes(router, workspace);
   const auto listening = [&](int port) {
