@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench import BenchError, app, quality, scale, speed
+from bench import BenchError, app, embedding, evidence, first_word, hybrid, quality, scale, speed
 from bench.report import Figure, hardware, table
 from bench.workspace import ROOT, Workspace
 
@@ -24,6 +24,10 @@ BENCHMARKS = {
     "speed": Benchmark(speed.TITLE, speed.measure, speed.add_options),
     "scale": Benchmark(scale.TITLE, scale.measure, scale.add_options),
     "quality": Benchmark(quality.TITLE, quality.measure, quality.add_options),
+    "evidence": Benchmark(evidence.TITLE, evidence.measure, evidence.add_options),
+    "hybrid": Benchmark(hybrid.TITLE, hybrid.measure, hybrid.add_options),
+    "embedding": Benchmark(embedding.TITLE, embedding.measure, embedding.add_options),
+    "first-word": Benchmark(first_word.TITLE, first_word.measure, first_word.add_options),
     "app": Benchmark(app.TITLE, app.measure, app.add_options),
 }
 

@@ -2,12 +2,13 @@
 
 import json
 import os
+import re
 import subprocess
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, Self
+from typing import Any, Protocol, Self
 
 from bench import BenchError
 from bench.process import Command, Run, run
@@ -15,6 +16,8 @@ from bench.workspace import MODELS, WORK, empty, make_once
 
 QMD_VERSION = "2.8.3"
 HITS = 10
+# Sources and cautions quote the notes, and must not count as the model's words.
+_AFTER_THE_ANSWER = re.compile(r"\n\n(?:\[\d+\] \S+:\d+  |Read, but not cited:|! |\[!\] )")
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,39 @@ class Ibid:
 
     def set_search_model(self, name: str) -> None:
         run([self._program, "config", "set", "search-model", name], self._env)
+
+    def set(self, name: str, value: str) -> None:
+        run([self._program, "config", "set", name, value], self._env)
+
+    def pull(self, source: str) -> None:
+        """Installs a chat model, unless it is there."""
+        if source not in run([self._program, "model", "list"], self._env).output:
+            run([self._program, "model", "pull", source], self._env, progress=True)
+
+    def index_folder(self) -> Path:
+        (folder,) = (self.home / "indexes").iterdir()
+        return folder
+
+    def vector_file(self) -> Path:
+        (file,) = self.index_folder().glob("*.vectors")
+        return file
+
+    def inspect(self, paths: list[str]) -> list[Any]:
+        output = run(self._on_vault("inspect", "--json", *paths), self._env).output
+        return [json.loads(line) for line in output.split("\n") if line]
+
+    def time_answer(self, model: str, question: str) -> tuple[float, str]:
+        """The seconds from starting `ibid ask` to the model's first word, and the answer."""
+        command = [*self._on_vault("ask", "--model", model), "--", question]
+        start = time.perf_counter()
+        with subprocess.Popen(command, env=self._env, stdout=subprocess.PIPE) as child:
+            assert child.stdout
+            first = child.stdout.read(1)
+            seconds = time.perf_counter() - start
+            output = (first + child.stdout.read()).decode()
+        if child.returncode != 0:
+            raise BenchError(f"ibid ask ended with status {child.returncode}")
+        return seconds, _AFTER_THE_ANSWER.split(output)[0]
 
     def index_from_nothing(self) -> Run:
         self._stop()

@@ -28,10 +28,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def measure(workspace: Workspace, options: argparse.Namespace) -> Iterator[Figure]:
     source = workspace.vault(VAULT)
-    vault = make_once(
-        f"vaults/{VAULT}-x{options.copies}",
-        lambda folder: write_copies(source, folder, options.copies),
-    )
+    vault = copies_of(source, options.copies)
     opening, *queries = draw_queries(source, 1 + _STREAM_QUERIES, options.seed)
     notes = warm(vault)
 
@@ -59,6 +56,11 @@ def measure(workspace: Workspace, options: argparse.Namespace) -> Iterator[Figur
             seconds = percentile([search.seconds for search in searches], rank)
             name = f"a query to a running `search -`, p{rank} of {len(searches)}"
             yield Figure(name, duration(seconds))
+
+
+def copies_of(source: Path, copies: int) -> Path:
+    name = f"vaults/{source.name}-x{copies}"
+    return make_once(name, lambda folder: write_copies(source, folder, copies))
 
 
 def write_copies(source: Path, vault: Path, copies: int) -> None:

@@ -1,0 +1,29 @@
+"""Peers from PyPI. Each module here runs in an environment of its own, installed on first use."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from bench.process import run
+from bench.workspace import ROOT, WORK, make_once
+
+PACKAGES = {
+    "fastembed": "0.10.1",
+    "lancedb": "0.42.1",
+    "llama-index-core": "0.14.26",
+    "llama-index-llms-ollama": "0.11.0",
+}
+
+
+def call(module: str, *arguments: str | Path) -> Any:
+    """Runs `bench.peers.MODULE`, and returns the JSON that it prints last."""
+    pins = [f"{name}=={version}" for name, version in PACKAGES.items()]
+    folder = make_once(
+        "python-peers-" + "-".join(PACKAGES.values()),
+        lambda target: run([sys.executable, "-m", "pip", "install", "--target", target, *pins]),
+    )
+    env = os.environ | {"PYTHONPATH": f"{ROOT}:{folder}", "HF_HOME": str(WORK / "hub")}
+    command: list[str | Path] = [sys.executable, "-S", "-m", f"bench.peers.{module}", *arguments]
+    return json.loads(run(command, env).output.splitlines()[-1])
