@@ -33,6 +33,12 @@ def read_queries(queries: Path, qrels: Path) -> list[JudgedQuery]:
     ]
 
 
+def read_answers(folder: Path) -> list[tuple[str, str]]:
+    """Each question of a set with its answer string."""
+    answers = {row["_id"]: row["answer"] for row in _rows(folder / "answers.jsonl")}
+    return [(row["text"], answers[row["_id"]]) for row in _rows(folder / "queries.jsonl")]
+
+
 def _note_path(document: str) -> str:
     return f"{document}.md"
 

@@ -27,11 +27,6 @@ constexpr int kMaxOutputTokens = 2048;
 constexpr double kTemperature = 0.1;
 constexpr std::size_t kFraming = 400;
 
-// Numbers belong to one turn, and would mislead in the next.
-std::string without_markers(std::string_view answer) {
-  return replace_markers(answer, [](int) { return ""; });
-}
-
 // Told only when asked for, since every other question would wait while the model read it.
 std::string_view drawing_help(std::string_view question) {
   const std::string lower = ascii_lower(question);
@@ -62,7 +57,7 @@ std::string_view role_of(const Span& excerpt, std::span<const Pinned> pinned) {
 
 // Says which excerpts are the selection, the open note and the other pinned ones, so that a
 // question may speak of "this". Empty if none is.
-std::string focus_text(std::span<const Span> excerpts, std::span<const Pinned> pinned) {
+std::string focus_of(std::span<const Span> excerpts, std::span<const Pinned> pinned) {
   std::string text;
   // A selection comes first, and a pinned note's excerpts stand together.
   std::size_t at = 0;
@@ -154,10 +149,12 @@ PromptNotes prompt_notes(const Evidence& evidence, std::span<const Pinned> pinne
     (links += statement) += '\n';
   }
   if (!links.empty()) notes.text += formatted("Links between these notes:\n{}\n", links);
-  notes.text += focus_text(std::span(evidence.excerpts).first(notes.excerpts), pinned);
+  notes.text += focus_of(std::span(evidence.excerpts).first(notes.excerpts), pinned);
   if (evidence.tally && evidence.tally->read < evidence.tally->total) {
     notes.text += formatted("These are only {} of the {} notes that fit. Say so in the answer.\n\n",
                             evidence.tally->read, evidence.tally->total);
+  } else if (evidence.is_partial) {
+    notes.text += "This is only part of the list. Say so in the answer.\n\n";
   }
   return notes;
 }
@@ -175,10 +172,10 @@ ChatRequest build_request(std::string_view question, std::string_view notes,
                       .temperature = kTemperature};
   for (const Exchange& exchange : history) {
     request.messages.push_back({Role::user, exchange.question});
-    request.messages.push_back({Role::assistant, without_markers(exchange.answer)});
+    request.messages.push_back({Role::assistant, as_plain_words(exchange.answer)});
   }
-  request.messages.push_back({Role::user, formatted("{}\n\n{}{}Question: {}", date_line(),
-                                                    notes, drawing_help(question), question)});
+  request.messages.push_back({Role::user, formatted("{}\n\n{}{}Question: {}", date_line(), notes,
+                                                    drawing_help(question), question)});
   return request;
 }
 
@@ -189,7 +186,7 @@ ChatRequest summary_request(std::string_view summary_so_far, std::span<const Exc
   if (!summary_so_far.empty()) text = formatted("The summary so far: {}\n\n", summary_so_far);
   for (const Exchange& exchange : exchanges) {
     text += formatted("User: {}\nAssistant: {}\n\n", exchange.question,
-                      without_markers(exchange.answer));
+                      as_plain_words(exchange.answer));
   }
   text += formatted("Summarise all of the above in at most {} words.", bytes / kBytesPerWord);
   return {.messages = {{Role::system, std::string(kSummarySystem)}, {Role::user, std::move(text)}},
@@ -198,7 +195,7 @@ ChatRequest summary_request(std::string_view summary_so_far, std::span<const Exc
 }
 
 Exchange summary_exchange(std::string_view summary) {
-  return {"What have we talked about so far?", without_markers(summary)};
+  return {"What have we talked about so far?", as_plain_words(summary)};
 }
 
 }  // namespace ibid

@@ -7,23 +7,12 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "document/dates.h"
 #include "document/readable.h"
 #include "document/scanning.h"
 
 namespace ibid {
 namespace {
-
-bool ends_in_abbreviation(std::string_view text) {
-  if (!text.ends_with('.')) return false;
-  text.remove_suffix(1);
-  const std::string_view word = text.substr(text.find_last_of(" (\"") + 1);
-  return (word.size() == 1 && is_upper(word[0])) ||
-         is_one_of(
-             word,
-             "Mr Mrs Ms Dr Prof St Jr Sr Mt Gen Rev Sen Capt Lt Col Sgt vs cf e.g E.g i.e I.e "
-             "al approx ca Fig fig Figs Eq Vol vol pp Ch Sec Dept U.S U.K Ph.D Jan Feb Aug "
-             "Sep Sept Oct Nov Dec z.B d.h bzw Nr Mme Sra");
-}
 
 // ICU also breaks inside `a?b`, after "Dr." and after the day in "3. März".
 bool is_real_break(std::string_view before, std::string_view after) {
@@ -33,7 +22,10 @@ bool is_real_break(std::string_view before, std::string_view after) {
   if (before.size() > 1 && before.ends_with('.') && is_digit(before[before.size() - 2])) {
     const std::size_t number = before.rfind(' ') + 1;
     const std::string_view onward(before.begin() + number, after.end());
-    if (number == 0 || date_at(onward, 0).value_or(WrittenDate{}).end > before.size() - number) {
+    const bool is_day = before.size() - number <= 3 &&
+                        month_named(after.substr(0, after.find_first_of(" ,.;"))) != 0;
+    if (number == 0 || is_day ||
+        date_at(onward, 0).value_or(WrittenDate{}).end > before.size() - number) {
       return false;
     }
   }
@@ -116,7 +108,7 @@ void split_prose(const Document& document, const Block& block, Range part,
     const std::size_t first = words.data() - text.data();
     Range sentence =
         intersection({sources[first].start, sources[first + words.size() - 1].end}, part);
-    if (document.format == Format::markdown) sentence = with_marks(document, sentence, part);
+    if (document.format != Format::html) sentence = with_marks(document, sentence, part);
     if (sentence.size() > 0) units.push_back(sentence);
     part.start = sentence.end;
   }
@@ -144,6 +136,18 @@ void split_code(const Document& document, Range part, std::vector<Range>& units)
 }
 
 }  // namespace
+
+bool ends_in_abbreviation(std::string_view text) {
+  if (!text.ends_with('.')) return false;
+  text.remove_suffix(1);
+  const std::string_view word = text.substr(text.find_last_of(" (\"") + 1);
+  return (word.size() == 1 && is_upper(word[0])) ||
+         is_one_of(
+             word,
+             "Mr Mrs Ms Dr Prof St Jr Sr Mt Gen Rev Sen Capt Lt Col Sgt vs cf e.g E.g i.e I.e "
+             "al approx ca Fig fig Figs Eq Vol vol pp Ch Sec Dept U.S U.K Ph.D Jan Feb Aug "
+             "Sep Sept Oct Nov Dec z.B d.h bzw Nr Mme Sra");
+}
 
 void split_block(const Document& document, const Block& block, Range part,
                  std::vector<Range>& units) {

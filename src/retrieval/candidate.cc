@@ -4,41 +4,91 @@
 
 #include "base/format.h"
 #include "base/text.h"
+#include "document/scanning.h"
+#include "index/stem.h"
+#include "index/words.h"
 
 namespace ibid {
 namespace {
 
-// Sentences that can stand alone. A question takes along its answer, and a colon what it
-// introduces. With `whole_lists`, a list is one.
-std::vector<Range> statements(const Document& document, const Passage& passage, bool whole_lists) {
-  constexpr std::uint32_t kLongestRun = 900;
-  std::vector<Range> ranges;
-  bool in_list = false;
-  int outer_lists = 0;  // Around the sentence that opened the last statement.
-  for (const Range range : sentences(document, passage)) {
-    if (is_only_an_embed(document, range)) continue;
-    const auto blocks = overlapping(document.blocks, range);
-    const int lists = blocks.empty() ? 0 : blocks.front().lists;
-    const bool listed = lists > 0 && blocks.front().kind == BlockKind::list_item;
-    const std::string_view last = ranges.empty() ? "" : document.slice(ranges.back());
-    const bool leads_in = last.ends_with(':') || last.ends_with('?') || last.ends_with("？");
-    const bool joins = (leads_in || (in_list && listed && (whole_lists || lists > outer_lists))) &&
-                       !passage.front_matter && range.end - ranges.back().start <= kLongestRun;
-    if (joins && in_list && whole_lists) {
-      ranges.back().start = overlapping(document.blocks, ranges.back()).front().range.start;
+enum class Pointer { none, to_a_thing, to_a_statement };
+
+Pointer pointer_in(std::string_view text) {
+  // "In 1990 she left" points back, while in "Ada lost her keys" the sentence has its own subject.
+  constexpr std::uint32_t kSubjectWithin = 4;
+  constexpr std::size_t kOpeningBytes = 60;
+  const Words words(clip(text, kOpeningBytes));
+  for (const Word& word : words) {
+    if (word.position >= kSubjectWithin) break;
+    const std::string_view said = words.text(word);
+    if (is_one_of(said, "he she they он она они 他 她 彼 彼女")) return Pointer::to_a_thing;
+    if (word.position > 0) continue;
+    if (is_one_of(said, "it its his her their er sie il elle ils ele ela eles его ее их 它")) {
+      return Pointer::to_a_thing;
     }
-    in_list = listed && (joins || whole_lists);
-    if (joins) {
-      ranges.back().end = range.end;
-    } else {
-      ranges.push_back(range);
-      outer_lists = lists;
+    if (is_one_of(said,
+                  "this that these those such both however instead otherwise therefore dies diese "
+                  "cela cette esto isso это этот эти 这 その それ この هذا هذه")) {
+      return Pointer::to_a_statement;
     }
   }
-  return ranges;
+  return Pointer::none;
+}
+
+const Block& block_of(const Document& document, const Sentence& sentence) {
+  static const Block kNone;
+  const auto blocks = overlapping(document.blocks, sentence.range);
+  return blocks.empty() ? kNone : blocks.front();
+}
+
+void link_pronouns(const Document& document, std::vector<Sentence>& all) {
+  std::size_t named = 0;  // The last sentence that has a subject of its own.
+  for (std::size_t i = 1; i < all.size(); ++i) {
+    const bool goes_on = &block_of(document, all[i]) == &block_of(document, all[i - 1]);
+    const Pointer pointer = goes_on ? pointer_in(all[i].text) : Pointer::none;
+    if (pointer != Pointer::none) all[i].leans_on = pointer == Pointer::to_a_thing ? named : i - 1;
+    if (pointer != Pointer::to_a_thing) named = i;
+  }
+}
+
+// A question introduces its answer, a colon what follows it, and an item those nested in it.
+void link_lead_ins(const Document& document, std::vector<Sentence>& all) {
+  for (std::size_t i = 0; i + 1 < all.size(); ++i) {
+    const std::string_view text = all[i].text;
+    const Block& block = block_of(document, all[i]);
+    const bool leads_in = std::ranges::any_of(std::array{":", "?", "：", "？"},
+                                              [&](const char* end) { return text.ends_with(end); });
+    if (!leads_in && block.lists == 0) continue;
+    std::size_t last = i;
+    while (last + 1 < all.size() && block_of(document, all[last + 1]).lists > block.lists) ++last;
+    if (leads_in) last = std::max(last, i + 1);
+    all[i].introduces = last - i;
+    for (std::size_t next = i + 1; next <= last; ++next) {
+      if (all[next].leans_on.value_or(0) <= i) all[next].leans_on = i;
+    }
+  }
+}
+
+// If the question names only the title or the heading, no item answers it better than another.
+void join_lists(const Document& document, std::vector<Sentence>& all) {
+  for (std::size_t first = 0, end = 0; first < all.size(); first = end + 1) {
+    for (end = first; end < all.size() && is_item(block_of(document, all[end]));) ++end;
+    if (end > first) all[first].introduces = end - first - 1;
+  }
 }
 
 }  // namespace
+
+bool has_figure(const Sentence& sentence) {
+  return std::ranges::any_of(sentence.text, is_digit) || sentence.text.contains("十") ||
+         std::ranges::any_of(split(ascii_lower(sentence.text), ' '), [](std::string_view word) {
+           return is_one_of(word,
+                            "two three four five six seven eight nine ten eleven twelve twenty "
+                            "thirty forty fifty hundred thousand million half twice");
+         });
+}
+
+bool is_item(const Block& block) { return block.lists > 0 || block.kind == BlockKind::table_row; }
 
 bool is_only_an_embed(const Document& document, Range range) {
   return std::ranges::any_of(overlapping(document.links, range), [&](const Link& link) {
@@ -48,21 +98,74 @@ bool is_only_an_embed(const Document& document, Range range) {
 
 void read_sentences(Candidate& candidate, const TermMatcher& matcher) {
   const Document& document = candidate.span.note->document;
-  const auto around = matcher.matches(formatted(
+  candidate.matcher = &matcher;
+  candidate.around = matcher.matches(formatted(
       "{} {} {}", candidate.span.note->path, join(document.aliases, " "), candidate.span.trail()));
-  const auto anywhere = around | matcher.matches(candidate.span.readable());
-  // If the question names only the title or the heading, no item answers it better than another.
-  std::vector<Range> ranges = statements(document, candidate.span.context(), anywhere == around);
+  candidate.matches = candidate.around | matcher.matches(candidate.span.readable());
+  candidate.share = matcher.share(candidate.matches);
+  std::vector<Range> ranges = sentences(document, candidate.span.context());
+  std::erase_if(ranges, [&](Range range) { return is_only_an_embed(document, range); });
   if (ranges.empty()) ranges.push_back(candidate.span.range);
   for (const Range range : ranges) {
     std::string text = readable_text(document, range);
     const auto own = matcher.matches(text);
     // What the title says holds for every sentence; the rest of the question tells them apart.
-    const float score = matcher.share(own | around) + (0.2F * matcher.share(own));
-    candidate.sentences.push_back({range, std::move(text), score});
+    const float score = matcher.share(own | candidate.around) + (0.2F * matcher.share(own));
+    candidate.sentences.push_back({range, std::move(text), score, own});
   }
-  candidate.share = matcher.share(anywhere);
-  candidate.only_carried = matcher.is_only_carried(anywhere);
+  if (candidate.span.context().front_matter) return;
+  link_pronouns(document, candidate.sentences);
+  link_lead_ins(document, candidate.sentences);
+  if (candidate.around.any() && candidate.matches == candidate.around)
+    join_lists(document, candidate.sentences);
+}
+
+void mark_places(Candidate& candidate, std::span<const std::uint32_t> places) {
+  std::uint32_t from = candidate.span.range.start;
+  for (Sentence& sentence : candidate.sentences) {
+    const auto place = std::ranges::lower_bound(places, from);
+    sentence.passes_filter = place != places.end() && *place < sentence.range.end;
+    from = sentence.range.end;
+  }
+}
+
+std::vector<std::uint32_t> places_in(const Document& document, const Query& query) {
+  if (!query.within || !query.within->places) return {};
+  std::vector<std::uint32_t> places = query.within->places(document);
+  std::ranges::sort(places);
+  return places;
+}
+
+Span span_of(const Candidate& candidate, std::size_t first, std::size_t last) {
+  const Document& document = candidate.span.note->document;
+  Span span = candidate.span;
+  span.range = {candidate.sentences[first].range.start, candidate.sentences[last].range.end};
+  const Block& block = block_of(document, candidate.sentences[first]);
+  const bool opens_item =
+      block.kind == BlockKind::list_item && candidate.span.range.start <= block.range.start &&
+      (first == 0 || candidate.sentences[first - 1].range.end <= block.range.start);
+  // Whether a task is done is in its marker.
+  const bool is_task = !overlapping(document.tasks, span.range).empty();
+  const bool has_sibling = &block != &block_of(document, candidate.sentences[last]) &&
+                           !candidate.sentences[first].text.ends_with(':');
+  if (opens_item && (is_task || has_sibling)) span.range.start = block.range.start;
+  return span;
+}
+
+Span quote_of(const Candidate& candidate, std::size_t sentence) {
+  constexpr std::size_t kLongestQuote = 900;
+  constexpr std::size_t kShortPair = 320;
+  const std::vector<Sentence>& all = candidate.sentences;
+  std::size_t size = all[sentence].text.size();
+  std::size_t last = sentence;
+  while (last < sentence + all[sentence].introduces &&
+         size + all[last + 1].text.size() <= kLongestQuote) {
+    size += all[++last].text.size();
+  }
+  const bool with_previous = sentence > 0 && all[sentence].leans_on == sentence - 1 &&
+                             all[sentence - 1].introduces <= last - sentence + 1 &&
+                             size + all[sentence - 1].text.size() <= kShortPair;
+  return span_of(candidate, with_previous ? sentence - 1 : sentence, last);
 }
 
 Span excerpt_of(const Candidate& candidate, std::size_t room) {
@@ -77,9 +180,17 @@ Span excerpt_of(const Candidate& candidate, std::size_t room) {
     const bool forward = after && (!before || all[last + 1].score >= all[first - 1].score);
     size += all[forward ? ++last : --first].text.size();
   }
-  Span span = candidate.span;
-  span.range = {all[first].range.start, all[last].range.end};
-  return span;
+  return span_of(candidate, first, last);
+}
+
+std::string gist_of(std::string_view text) {
+  const Words words(text);
+  std::string gist;
+  for (const Word& word : words) {
+    if (!word.takes_a_position() || is_english_function_word(words.text(word))) continue;
+    (gist += stem(words.text(word))) += ' ';
+  }
+  return gist;
 }
 
 }  // namespace ibid

@@ -1,174 +1,237 @@
 #include "retrieval/evidence.h"
 
 #include <algorithm>
-#include <ranges>
+#include <cmath>
 #include <set>
+#include <utility>
 
+#include "base/format.h"
 #include "base/text.h"
-#include "index/embedding_input.h"
-#include "retrieval/candidate.h"
+#include "retrieval/listing.h"
+#include "retrieval/packing.h"
 #include "retrieval/pinned.h"
+#include "retrieval/weighing.h"
 
 namespace ibid {
 namespace {
 
-constexpr std::size_t kMaxPassages = 6;
-// A passage is read if it scores this share of the best, and a sentence quoted likewise.
-constexpr float kReadShare = 0.55F;
-constexpr float kQuoteShare = 0.85F;
-constexpr float kLikenessWeight = 2.5F;  // Against 1 for having all of the question's words.
-// With no search model, a passage is near if it has this share of the question's words.
-constexpr float kWordsAlone = 0.36F;
-// Nearness is 1 at the least. Below this, as many passages miss the question as answer it.
-constexpr float kLooselyNear = 1.5F;
-constexpr std::size_t kMaxQuotes = 3;
-constexpr std::size_t kMaxComparedSentences = 40;
 // Reading the prompt is most of the wait on a laptop, so a search does not fill a large context.
-constexpr std::size_t kSearchBytes = 2600;
-constexpr std::size_t kBestExcerptBytes = 900;
-constexpr std::size_t kExcerptBytes = 500;
+constexpr float kFactLetters = 1400;
+constexpr float kLeastWorth = 0.0015F;
+constexpr std::size_t kWholePassages = 8;
+constexpr std::size_t kMaxQuotes = 3;
+constexpr float kQuoteShare = 0.4F;  // Of the best sentence's chance.
+constexpr float kRivalShare = 0.03F;
+constexpr float kMostWords = 0.6F;
+constexpr std::size_t kLabelBytes = 12;
 
-std::vector<Candidate> best_passages(const VaultSearch& search) {
-  std::vector<Candidate> all;
-  for (const Hit& hit : search.ranking->hits) {
-    for (const RankedPassage& passage : hit.passages) {
-      const Passage& context = hit.note->document.passages[passage.index];
-      if (passage.score <= 0 || (context.front_matter && is_saved_answer(hit.note->document))) {
-        continue;
-      }
-      // The note's score, less what this passage lacks against the note's best.
-      const float lag = passage.score / hit.passages.front().score;
-      all.push_back({{search.vault, hit.note, passage.index, context.range},
-                     hit.score * lag * lag,
-                     passage.cosine});
-    }
-  }
-  std::ranges::stable_sort(all, std::greater(), &Candidate::score);
-  std::vector<Candidate> best;
-  std::set<std::string> seen;
-  for (Candidate& candidate : all) {
-    if (best.size() == kMaxPassages) break;
-    if (!best.empty() && candidate.score < kReadShare * best.front().score) break;
-    const std::string text = collapse_spaces(candidate.span.readable());
-    if (!text.empty() && seen.insert(text).second) best.push_back(std::move(candidate));
-  }
-  return best;
+const Sentence& likeliest_in(const Candidate& candidate) {
+  return *std::ranges::max_element(candidate.sentences, {}, &Sentence::chance);
 }
 
-// Words and meaning each vouch for a passage; a middling amount of both does too.
-float nearness(const Candidate& candidate) {
-  // "Is it going to rain?" only looked like a follow-up, and must not get the last answer again.
-  if (candidate.only_carried) return 0;
-  if (!candidate.cosine) return candidate.share / kWordsAlone;
-  return ((*candidate.cosine / kRelated) + (candidate.share / 0.6F)) / 1.25F;
+Allowance allowance_for(const EvidenceRequest& request, const Intent& intent, const Weighed& found,
+                        std::size_t bytes) {
+  const std::optional<float> relevance =
+      found.candidates.empty() ? std::nullopt : likeliest_in(found.candidates.front()).relevance;
+  float scale = 1;
+  if (relevance && *relevance < kNoAnswer) scale = 1.6F;
+  if (intent.broad || intent.list == Intent::List::asked) scale = 2;
+  if (request.query.deeper) scale *= 3;
+  // If the reranker has seen no plain answer, the best sentence may only be the best of a bad lot.
+  const float doubt = relevance && *relevance < kPlainAnswer ? 6 : 1;
+  return {bytes, static_cast<std::size_t>(kFactLetters * scale),
+          kLeastWorth / (doubt * scale * scale * scale)};
 }
 
-void add_likeness(std::vector<Candidate>& candidates, const Likeness& likeness) {
-  std::vector<std::pair<float, Sentence*>> compared;
-  for (Candidate& candidate : candidates) {
-    for (Sentence& sentence : candidate.sentences) {
-      compared.emplace_back((sentence.score + 1) * candidate.score, &sentence);
-    }
+// A sentence that is on the subject but no answer is often followed by one.
+Span with_sequel(Span quote, const Candidate& from, std::size_t sentence) {
+  constexpr std::size_t kShortPair = 300;
+  constexpr float kAnswers = 1;  // A relevance.
+  const Sentence& said = from.sentences[sentence];
+  const bool in_doubt =
+      said.relevance ? *said.relevance < kAnswers : said.cosine && said.score < kMostWords;
+  if (!in_doubt || sentence + 1 == from.sentences.size()) return quote;
+  const Sentence& next = from.sentences[sentence + 1];
+  const Range both{said.range.start, next.range.end};
+  if ((overlapping(quote.note->document.blocks, both).size() == 1 || next.introduces > 0) &&
+      quote.readable().size() + next.text.size() <= kShortPair) {
+    quote.range.end = std::max(quote.range.end, quote_of(from, sentence + 1).range.end);
   }
-  std::ranges::stable_sort(compared, std::greater(), &decltype(compared)::value_type::first);
-  compared.resize(std::min(compared.size(), kMaxComparedSentences));
-  std::vector<std::string> texts;
-  texts.reserve(compared.size());
-  for (const Sentence* sentence : std::views::values(compared)) texts.push_back(sentence->text);
-  for (auto [sentence, cosine] : std::views::zip(std::views::values(compared), likeness(texts))) {
-    sentence->score += kLikenessWeight * std::max(cosine, 0.0F);
-  }
-}
-
-// Empty if nothing in this vault is near the question.
-std::vector<Candidate> candidates_of(const VaultSearch& search) {
-  std::vector<Candidate> candidates = best_passages(search);
-  float nearest = 0;
-  for (Candidate& candidate : candidates) {
-    read_sentences(candidate, search.ranking->matcher);
-    // While vectors are being built, the few passages in question are embedded on the spot.
-    if (search.likeness && !candidate.cosine && nearest < 1) {
-      const std::string input =
-          embedding_input(candidate.span.note->document, candidate.span.context());
-      candidate.cosine = search.likeness({&input, 1}).front();
-    }
-    nearest = std::max(nearest, nearness(candidate));
-  }
-  if (nearest < 1) return {};
-  if (search.likeness) add_likeness(candidates, search.likeness);
-  // A vault's scores are relative to its own best hit; how near that is compares across vaults.
-  const float scale = nearest / candidates.front().score;
-  for (Candidate& candidate : candidates) candidate.score *= scale;
-  return candidates;
+  return quote;
 }
 
 std::vector<Span> best_quotes(const std::vector<Candidate>& candidates) {
   struct Quote {
-    float score;
+    float chance;
     const Candidate* from;
-    const Sentence* sentence;
+    std::size_t sentence;
   };
   std::vector<Quote> all;
   for (const Candidate& candidate : candidates) {
-    for (const Sentence& sentence : candidate.sentences) {
-      // A few words on their own, or another question, are seldom an answer.
-      const bool thin = sentence.text.size() < 12 || sentence.text.ends_with('?') ||
-                        sentence.text.ends_with(':') || sentence.text.starts_with("~~") ||
-                        is_only_an_embed(candidate.span.note->document, sentence.range) ||
-                        (candidate.span.context().front_matter && candidate.share < kWordsAlone);
-      all.push_back(
-          {(sentence.score + 0.5F) * candidate.score * (thin ? 0.7F : 1), &candidate, &sentence});
+    for (std::size_t i = 0; i < candidate.sentences.size(); ++i) {
+      const Sentence& sentence = candidate.sentences[i];
+      if (sentence.text.empty()) continue;
+      // A list is as likely as all of its items.
+      float chance = sentence.chance;
+      for (std::size_t next = i + 1; next <= i + sentence.introduces; ++next) {
+        chance += std::min(sentence.chance, candidate.sentences[next].chance);
+      }
+      all.push_back({chance, &candidate, i});
     }
   }
-  std::ranges::stable_sort(all, std::greater(), &Quote::score);
+  std::ranges::stable_sort(all, std::greater(), &Quote::chance);
   std::vector<Span> quotes;
-  std::set<std::string> seen;
+  std::set<std::string> said;
   for (const Quote& quote : all) {
-    if (quotes.size() == kMaxQuotes || quote.score < kQuoteShare * all.front().score) break;
-    if (quote.sentence->text.empty() || !seen.insert(quote.sentence->text).second) continue;
-    quotes.emplace_back(quote.from->span).range = quote.sentence->range;
+    if (quotes.size() == kMaxQuotes) break;
+    // A second plain answer, from another note, may well disagree with the first.
+    const bool is_rival = quote.from->span.note != all.front().from->span.note &&
+                          quote.from->sentences[quote.sentence].relevance >= kPlainAnswer &&
+                          quote.chance >= kRivalShare * all.front().chance;
+    if (!is_rival && quote.chance < kQuoteShare * all.front().chance) continue;
+    Span span = with_sequel(quote_of(*quote.from, quote.sentence), *quote.from, quote.sentence);
+    if (!said.insert(statement_key(*quote.from, quote.from->sentences[quote.sentence])).second ||
+        std::ranges::any_of(quotes, [&](const Span& other) { return overlap(other, span); })) {
+      continue;
+    }
+    quotes.push_back(std::move(span));
   }
   return quotes;
 }
 
+std::size_t bytes_of(const Span& excerpt) { return source_text(excerpt).size() + kLabelBytes; }
+
+// Moves over what has room in `bytes`, and the first in any case.
+void take_what_fits(std::vector<Span> offered, std::vector<Span>& taken, std::size_t& bytes) {
+  for (Span& span : offered) {
+    const std::size_t size = bytes_of(span);
+    if (size > bytes && !taken.empty()) continue;
+    bytes -= std::min(bytes, size);
+    taken.push_back(std::move(span));
+  }
+}
+
+// "How many passengers were charged?" needs no list if one sentence says how many.
+bool one_sentence_answers(const Candidate& best, const Intent& intent) {
+  const Sentence& sentence = likeliest_in(best);
+  if (best.span.context().front_matter) return false;
+  if (intent.figure) return has_figure(sentence) && sentence.score >= kMostWords;
+  return sentence.relevance >= kPlainAnswer && sentence.chance > 0.5F;
+}
+
+bool has_plain_answer(const Weighed& found) {
+  return std::ranges::any_of(found.candidates, [](const Candidate& candidate) {
+    return !candidate.span.context().front_matter &&
+           likeliest_in(candidate).relevance >= kPlainAnswer;
+  });
+}
+
+// For a question that wants a whole list, that comes first, and `excerpts` get the room it leaves.
+void complete_list(const EvidenceRequest& request, const Intent& intent, const Weighed& found,
+                   Evidence& evidence, std::vector<Span>& excerpts) {
+  const Candidate* const best = found.candidates.empty() ? nullptr : found.candidates.data();
+  const bool is_answered = intent.list == Intent::List::implied && best != nullptr &&
+                           one_sentence_answers(*best, intent);
+  Listing listing = list_notes(request, is_answered ? Intent::List::none : intent.list);
+  const bool of_notes = listing.by_filter || listing.lines.size() + listing.more.size() > 1;
+  std::size_t bytes = request.budget;
+  const auto written =
+      best != nullptr ? written_list(*best, intent, of_notes ? bytes / 2 : bytes) : std::nullopt;
+  if (!of_notes && !written) return;
+  if (!of_notes) listing.lines.clear();
+  // The models know a note's telling line better than the words do.
+  for (Span& line : listing.lines) {
+    const auto weighed = std::ranges::find(found.candidates, line.note,
+                                           [](const Candidate& one) { return one.span.note; });
+    if (listing.by_filter || weighed == found.candidates.end()) continue;
+    const Sentence& likeliest = likeliest_in(*weighed);
+    if (likeliest.relevance >= 0) line = quote_of(*weighed, &likeliest - weighed->sentences.data());
+  }
+  if (written) {
+    std::erase_if(listing.lines, [&](const Span& line) { return line.note == written->span.note; });
+    listing.lines.insert(listing.lines.begin(), written->span);
+    if (written->items_read < written->items) {
+      evidence.notices.push_back(
+          formatted("The list in {} is too long for the model; it read {} of {}.",
+                    written->span.note->document.title, written->items_read,
+                    count_of(written->items, "item")));
+      evidence.is_partial = true;
+    }
+  }
+  std::vector<Span> taken;
+  take_what_fits(std::move(listing.lines), taken, bytes);
+  if (of_notes) {
+    const std::size_t total = std::max(listing.total, taken.size());
+    evidence.tally = {taken.size(), total};
+    if (taken.size() < total || listing.open_ended) {
+      evidence.notices.push_back(
+          formatted("The list is not complete: {} of {}{} that fit were read.", taken.size(),
+                    listing.open_ended ? "at least " : "", count_of(total, "note")));
+      evidence.is_partial = true;
+    }
+  }
+  const std::size_t wanted = taken.size() + listing.more.size();
+  take_what_fits(std::move(listing.more), taken, bytes);
+  if (taken.size() < wanted && !std::exchange(evidence.is_partial, true)) {
+    evidence.notices.push_back(formatted("The list is not complete: {} of {} that fit were read.",
+                                         taken.size(), count_of(wanted, "line")));
+  }
+  group_by_note(taken);
+  if (!is_answered || of_notes) evidence.quotes = taken;
+  take_what_fits(std::move(excerpts), taken, bytes);
+  excerpts = std::move(taken);
+}
+
 }  // namespace
 
-std::size_t notes_wanted(const Query& query) { return query.deeper ? 20 : 10; }
+std::size_t notes_wanted(const Query& query) {
+  constexpr std::size_t kForAFact = 10;
+  constexpr std::size_t kForAnImpliedList = 30;
+  constexpr std::size_t kForAList = 300;
+  const Intent::List list = intent_of(query.text).list;
+  const bool is_list =
+      list == Intent::List::asked ||
+      (query.within && (query.within->is_the_answer || list != Intent::List::none));
+  const std::size_t count = is_list                         ? kForAList
+                            : list == Intent::List::implied ? kForAnImpliedList
+                                                            : kForAFact;
+  return query.deeper ? 2 * count : count;
+}
 
 Evidence gather_evidence(const EvidenceRequest& request) {
-  std::vector<Candidate> found;
-  for (const VaultSearch& search : request.searches) found.append_range(candidates_of(search));
-  std::erase_if(found, [&](const Candidate& candidate) {
-    return std::ranges::any_of(request.pinned, [&](const Pinned& pinned) {
-      return !pinned.only_selection && pinned.vault == candidate.span.vault &&
-             pinned.note->path == candidate.span.note->path;
-    });
-  });
-  std::ranges::stable_sort(found, std::greater(), &Candidate::score);
-  std::erase_if(found,
-                [best = found.empty() ? 0 : found.front().score](const Candidate& candidate) {
-                  return candidate.score < kReadShare * best;
-                });
-
+  Intent intent = intent_of(request.query.text);
+  Weighed found = weigh(request, intent);
+  std::size_t picked_out = 0;
+  for (const VaultSearch& search : request.searches) {
+    const auto& within = request.query_of(search).within;
+    picked_out += within && within->is_the_answer ? within->notes.size() : 0;
+  }
+  // "Who owns the Billing API?" is all filters, but one sentence answers it. "What did I do last
+  // week?" is about all of its notes.
+  const bool is_fact =
+      intent.list == Intent::List::none && picked_out <= 2 && has_plain_answer(found);
+  intent.broad = intent.broad || (picked_out > 0 && !is_fact);
   // Beside a pinned note, other notes are only background.
-  std::size_t left = std::min(kSearchBytes, request.budget) / (request.pinned.empty() ? 1 : 3);
-  PinnedReading pinned =
-      read_pinned(request.pinned, request.query, request.budget - (found.empty() ? 0 : left));
-  Evidence evidence{
-      .excerpts = std::move(pinned.excerpts),
-      .quotes = best_quotes(pinned.answers || found.empty() ? pinned.candidates : found),
-      .notices = std::move(pinned.notices)};
-  if (request.pinned.empty() && !found.empty() && found.front().score < kLooselyNear) {
+  constexpr std::size_t kBackgroundBytes = 900;
+  const std::size_t bytes =
+      request.pinned.empty() ? request.budget : std::min(request.budget / 3, kBackgroundBytes);
+  PinnedReading pinned = read_pinned(request.pinned, request.query,
+                                     request.budget - (found.candidates.empty() ? 0 : bytes));
+  const bool pinned_answers = pinned.answers || found.candidates.empty();
+  Evidence evidence{.excerpts = std::move(pinned.excerpts),
+                    .quotes = best_quotes(pinned_answers ? pinned.candidates : found.candidates),
+                    .notices = std::move(pinned.notices)};
+  spread_worth(found.candidates, intent);
+  std::vector<Span> excerpts =
+      request.generous
+          ? pack_passages(found.candidates, kWholePassages * (request.query.deeper ? 2 : 1), bytes)
+          : pack_sentences(found.candidates, allowance_for(request, intent, found, bytes));
+  if (request.pinned.empty() && !is_fact) complete_list(request, intent, found, evidence, excerpts);
+  if (request.pinned.empty() && found.loose && !evidence.tally) {
     evidence.notices.emplace_back("The closest notes match this question only loosely.");
   }
-  for (const Candidate& candidate : found) {
-    const std::size_t room = evidence.excerpts.empty() ? kBestExcerptBytes : kExcerptBytes;
-    Span excerpt = excerpt_of(candidate, std::min(room, left));
-    const std::size_t size = excerpt.readable().size();
-    if (size > left && !evidence.excerpts.empty()) continue;
-    left -= std::min(size, left);
-    evidence.excerpts.push_back(std::move(excerpt));
-  }
+  group_by_note(excerpts);
+  evidence.excerpts.append_range(excerpts);
   return evidence;
 }
 

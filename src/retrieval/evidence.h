@@ -13,8 +13,8 @@ namespace ibid {
 
 // What the notes have on a question. Both lists are empty if nothing in them is near it.
 struct Evidence {
-  std::vector<Span> excerpts;  // For a model to read, best first. No two say the same.
-  std::vector<Span> quotes;    // The few sentences that answer best by themselves.
+  std::vector<Span> excerpts;  // For a model to read: the best note's first. No two say the same.
+  std::vector<Span> quotes;    // The few sentences that answer best by themselves, or the list.
   std::vector<std::string> notices;
   // For a question that wants a whole list: of how many notes that fit, how many are in `excerpts`.
   struct Tally {
@@ -22,6 +22,7 @@ struct Evidence {
     std::size_t total;
   };
   std::optional<Tally> tally;
+  bool is_partial = false;  // The list that is wanted goes on beyond what was read.
   std::vector<std::string> connections;  // Typed links among the notes read, each as a statement.
 };
 
@@ -52,6 +53,10 @@ struct EvidenceRequest {
   // Bytes of excerpts. A pinned note may fill them; a search takes only what it needs.
   std::size_t budget = 0;
   bool generous = false;  // The model reads fast, so whole passages cost no wait.
+
+  const Query& query_of(const VaultSearch& search) const {
+    return search.query != nullptr ? *search.query : query;
+  }
 };
 
 // How many hits of each vault gather_evidence() can use.

@@ -13,6 +13,7 @@ namespace {
 // What an excerpt's number, title and date take in a prompt.
 constexpr std::size_t kLabelBytes = 60;
 constexpr float kAnsweringShare = 0.4F;
+constexpr float kOddsOfWords = 6;
 
 // A word is the more telling, the fewer of these notes' passages have it.
 TermMatcher matcher_for(std::span<const Pinned> pinned, const Query& query) {
@@ -68,6 +69,9 @@ std::size_t read_note(const Pinned& pinned, const TermMatcher& matcher, std::siz
     read_sentences(candidate, matcher);
     chosen.push_back(fits ? candidate.span : excerpt_of(candidate, room));
     used += std::min(size, room);
+    for (Sentence& sentence : candidate.sentences) {
+      sentence.chance = candidate.score * std::exp(kOddsOfWords * sentence.score);
+    }
     reading.answers = reading.answers || candidate.share >= kAnsweringShare;
     reading.candidates.push_back(std::move(candidate));
   }
@@ -97,7 +101,10 @@ PinnedReading read_pinned(std::span<const Pinned> pinned, const Query& query, st
     }
     budget -= span.range.size();
     reading.excerpts.push_back(span);
-    reading.candidates.push_back({span, 2, {}, 1, {{span.range, span.readable(), 0}}});
+    reading.candidates.push_back({.span = span,
+                                  .sentences = {{.range = span.range,
+                                                 .text = span.readable(),
+                                                 .chance = std::exp(kOddsOfWords / 2)}}});
   }
   // Short notes first, so that the long ones get what those leave over.
   std::ranges::stable_sort(notes, {},

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "retrieval/candidate.h"
+#include "retrieval/evidence.h"
+#include "retrieval/intent.h"
+
+namespace ibid {
+
+// Relevances that leave little doubt that a sentence answers, and that it does not.
+inline constexpr float kPlainAnswer = 4;
+inline constexpr float kNoAnswer = -5;
+
+struct Weighed {
+  // Likeliest first. Empty if nothing in any vault is near the question.
+  std::vector<Candidate> candidates;
+  bool loose = false;  // They are near, but only just.
+};
+
+// Gives each of the best passages, and each of their sentences, its chance of holding the answer.
+// Pinned notes are left out. The models read a bounded amount of text, whatever the notes' size.
+Weighed weigh(const EvidenceRequest& request, const Intent& intent);
+
+}  // namespace ibid
