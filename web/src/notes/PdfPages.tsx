@@ -55,7 +55,7 @@ type Props = { note: Note; sizes: PageSize[]; boxes: Box[]; place: PdfPlace };
 export function PdfPages({ note, sizes, boxes, place }: Props) {
   const reading = useReading(note.title);
   const [pane, setPane] = useState({ width: 0, height: 0 });
-  const [scrolled, setScrolled] = useState(0);
+  const [atTop, setAtTop] = useState(place.top);
 
   let height = MARGIN;
   const pages = sizes.map((size) => {
@@ -85,7 +85,7 @@ export function PdfPages({ note, sizes, boxes, place }: Props) {
     const atEnd = y > 1 && y + scroller.clientHeight >= scroller.scrollHeight;
     const current = atEnd ? pages.length - 1 : pageAt(y + Math.min(size, pane.height) / 2.5);
     place.shown.value = { page: current + 1, zoom: pages[current]?.zoom ?? 1 };
-    setScrolled(y);
+    setAtTop(place.top);
   }
 
   useLayoutEffect(() => {
@@ -116,8 +116,8 @@ export function PdfPages({ note, sizes, boxes, place }: Props) {
     follow(scroller);
   }, [wanted, pane.width]);
 
-  const first = Math.max(0, pageAt(scrolled) - 1);
-  const drawn = pane.width ? pages.slice(first, pageAt(scrolled + pane.height) + 2) : [];
+  const first = Math.max(0, Math.floor(atTop) - 1);
+  const drawn = pane.width ? pages.slice(first, pageAt(heightOf(atTop) + pane.height) + 2) : [];
   return (
     <div
       {...reading}

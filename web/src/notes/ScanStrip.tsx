@@ -43,9 +43,11 @@ export function ScanStrip({ note: { vault, path }, onAskAgain }: Props) {
     <section class="scan-strip" aria-label="Scan">
       <ScanText size={15} aria-hidden />
       <span class="banner-text" role="status">
-        {running ? `Reading ${name}` : `${name} ${what}, whose text cannot be searched yet.`}
+        {running ? `Reading ${name}… ` : `${name} ${what}, whose text cannot be searched yet.`}
         {running && progress.total > 0 && (
-          <span class="muted"> Pages done: {progressText(progress)}</span>
+          <span class="muted">
+            page {progressText({ ...progress, done: Math.min(progress.done + 1, progress.total) })}
+          </span>
         )}
       </span>
       <Button
