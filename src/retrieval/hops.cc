@@ -302,7 +302,8 @@ class Hops {
   void follow(std::uint32_t seed, float weight) {
     const Hit& hit = shortlist_.read(seed);
     find_ties(hit);
-    const TermBits covered = terms_of_best_passage(seed);
+    const TermBits on_the_way = strangers_.contains(seed) ? strangers_[seed] : 0;
+    const TermBits covered = terms_of_best_passage(seed) | on_the_way;
     const std::vector<Lift> lifts = lifts_from(seed, ~covered);
     // Two notes that belong together and have more of the question than the first hit both rise.
     const float ahead = share_of(covered) - share_of(terms_of_best_passage(first_.note));
@@ -317,7 +318,7 @@ class Hops {
     std::size_t lifted = 0;
     for (const Lift& lift : lifts) {
       const float score = shortlist_.score_of(lift.note);
-      if (score < breadth_.least_seed * first_.score) strangers_.insert(lift.note);
+      if (score < breadth_.least_seed * first_.score) strangers_.emplace(lift.note, covered);
       raise(lift.note, towards, weight * lift.pull, hit.note->path);
       if (score >= kAlreadyNear * towards) continue;
       if (++lifted == breadth_.lifts) break;
@@ -335,7 +336,8 @@ class Hops {
   std::map<std::vector<std::string>, std::vector<Occurrence>> holders_;
   std::map<std::uint32_t, float> named_;  // How surely the question names a note.
   std::map<std::uint32_t, Tie> ties_;     // To the hit that is being followed.
-  std::set<std::uint32_t> strangers_;     // Notes that only a hop brought near the top.
+  // Notes that only a hop brought near the top, with the terms that the way there has.
+  std::map<std::uint32_t, TermBits> strangers_;
 };
 
 }  // namespace

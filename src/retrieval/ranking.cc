@@ -65,7 +65,7 @@ void judge(std::vector<Rival>& rivals, Shortlist& shortlist, const Relevance& re
     const Rival& rival = rivals[texts.size()];
     const Document& document = shortlist.read(rival.note).note->document;
     std::string text = embedding_input(document, document.passages[rival.passage->index]);
-    if (document.title_from_name) text = document.title + '\n' + text;
+    if (document.title_from_name) text.insert(0, document.title + '\n');
     bytes += texts.emplace_back(std::move(text)).size();
   }
   const auto deadline = Clock::now() + allowance.time;

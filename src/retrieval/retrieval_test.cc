@@ -262,8 +262,10 @@ TEST_F(Hop, FollowsLinksTitlesAndAliases) {
 
 TEST_F(Hop, FollowsARareNameToWhatTheHitLacks) {
   vault.write("f.md", "# Salt Harbour\n\nA film that was made at Kestrel Studios.");
-  vault.write("z.md", "In all its long years there was one old director at Kestrel Studios.");
-  EXPECT_EQ(ranking(question).hits[1].note->path, "z.md");
+  vault.write("y.md", "She designed Osprey Hall.");
+  vault.write("z.md", "Late in life she designed the long sheds of Kestrel Studios.");
+  EXPECT_THAT(paths("who designed the place where Salt Harbour was made"),
+              ElementsAre("f.md", "z.md", "y.md"));
 }
 
 TEST_F(Hop, NeverReachesWhatIsRuledOut) {
