@@ -156,7 +156,7 @@ class TestEarlierAnswers:
         turn = Chat(server).ask()
         assert [source.get("date") for source in turn["sources"]] == [None, day(0)]
         assert earlier(turn) == [first["id"]]
-        assert f"Earlier answer ({day(0)})" in scripted.prompt()
+        assert f"earlier answer ({day(0)})" in scripted.prompt()
         assert earlier(chat.ask()) == []
         assert found("How long are wages paid?") == []
         assert found(scope=chat.scope(folder="Ops")) == []

@@ -44,11 +44,10 @@ NoteMask notes_in_folder_named(const Snapshot& snapshot, std::string_view name) 
   return notes;
 }
 
-// As a list would have it, in which "meetings" is a type and "2025" a year. The last meeting is one
-// of every meeting, so there the singular is a type too.
-Narrowed narrowed_as_list(OpenVault& vault, const Query& query, NoteOrder order = NoteOrder::best) {
+// As a list would have it, in which "meeting" is a type and "2025" a year.
+Narrowed narrowed_as_list(OpenVault& vault, const Query& query) {
   Query list = query;
-  list.text = (order == NoteOrder::best ? "list all " : "list every ") + query.text;
+  list.text = "list every " + query.text;
   Narrowed narrowed = narrow(vault, list);
   narrowed.query.text = query.text;
   return narrowed;
@@ -78,11 +77,11 @@ bool is_only_filters(const Query& typed, const Narrowed& narrowed) {
 
 // With no terms if the filters say it all.
 Narrowed narrowed_subject(OpenVault& vault, const Query& typed, NoteOrder order) {
-  Narrowed narrowed = narrowed_as_list(vault, typed, order);
+  Narrowed narrowed = narrowed_as_list(vault, typed);
   const auto is_person = [&](const Term& term) { return names_person(term, narrowed); };
   // A plain word that some notes have as a tag is also looked for in the others.
   const bool is_guess = std::ranges::any_of(narrowed.labels, [&](const FilterLabel& label) {
-    return label.label.starts_with('#') && !typed.text.contains("#") && !typed.text.contains("tag");
+    return label.label.starts_with('#') && !typed.text.contains('#') && !typed.text.contains("tag");
   });
   if (!is_guess && is_only_filters(typed, narrowed)) {
     // The note about a person is found by the name, not by its date.
@@ -265,15 +264,14 @@ bool add_limit(CardSearch& search, const CardReply& reply, const Reach& reach) {
   const bool is_about = reply.kind == CardReply::Kind::only_about;
   if (!is_about && range_in(reply.words)) {
     search.dates = reply.words;
-  } else if (!is_about && std::ranges::any_of(reach.vaults, has_folder)) {
+  } else if ((reply.kind == CardReply::Kind::only_folder && !reply.words.starts_with('#')) ||
+             (!is_about && std::ranges::any_of(reach.vaults, has_folder))) {
     search.folder = reply.words;
   } else if (std::ranges::any_of(reach.vaults, has_filter) ||
              (reply.words.starts_with('#') && !reply.words.contains(' '))) {
     search.filters.push_back(reply.words);
   } else if (is_about) {
     search.words.push_back(reply.words);
-  } else if (reply.kind == CardReply::Kind::only_folder) {
-    search.folder = reply.words;
   } else {
     return false;
   }

@@ -171,7 +171,8 @@ bool place_in_time(CardRow& row, const Reading& reading, const CardCriteria& cri
   }
   auto chosen = best_date(dates, criteria.order, criteria.today);
   if (chosen && criteria.order != NoteOrder::best) {
-    const bool in_passing = chosen->kind == Dated::Kind::elsewhere && document.date;
+    const bool in_passing =
+        chosen->kind == Dated::Kind::elsewhere && (document.date || reading.found().none());
     row.timing = in_passing ? Timing::in_passing : Timing::fits;
   } else if (criteria.only) {
     chosen = best_date(dates, NoteOrder::best, criteria.today);
