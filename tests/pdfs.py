@@ -85,6 +85,8 @@ def docx(sentence):
     body = f"<w:body><w:p><w:r><w:t>{sentence}</w:t></w:r></w:p></w:body>"
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
+        main = '<Relationship Id="1" Type="x/officeDocument" Target="word/document.xml"/>'
+        archive.writestr("_rels/.rels", f"<Relationships>{main}</Relationships>")
         document = f'<w:document xmlns:w="{namespace}">{body}</w:document>'
         archive.writestr("word/document.xml", document)
     return file.getvalue()

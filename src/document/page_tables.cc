@@ -33,7 +33,7 @@ Cells without_justified_gaps(const Cells& pieces) {
     }
     const auto in_sentence = std::ranges::count_if(words, starts_in_lower_case, &PageWord::text);
     const bool justified = end - start > 2 && words.size() <= end - start + 1 && in_sentence >= 2;
-    cells.push_back(justified ? Row(std::move(words)) : pieces[start]);
+    cells.push_back(justified ? Row(words) : pieces[start]);
     start = justified ? end : start + 1;
   }
   return cells;
@@ -94,14 +94,11 @@ std::vector<Cells> lines_of_table(std::span<const Row> rows) {
     if (i > 2 && row.box.top - rows[i - 1].box.bottom > row.size &&
         std::ranges::count_if(cells, spans) > 1)
       break;
-    if (cells.size() > 1) {
-      sure = i + 1;
-    } else if (spans(row)) {
-      break;
-    } else if (i > 0 && sure == i && is_tight(rows[i - 1], row) &&
-               (row.box.left > widest[0].right || starts_in_lower_case(row.words[0]->text))) {
-      sure = i + 1;
-    }
+    if (cells.size() == 1 && spans(row)) break;
+    const bool wrapped =
+        i > 0 && sure == i && is_tight(rows[i - 1], row) &&
+        (row.box.left > widest[0].right || starts_in_lower_case(row.words[0]->text));
+    if (cells.size() > 1 || wrapped) sure = i + 1;
     if (cells.size() > 1 && cells.size() >= widest.size()) {
       widest.clear();
       for (const Row& cell : cells) widest.push_back(cell.box);
