@@ -113,7 +113,7 @@ TEST(CitedText, PassesOverWhatIsNoClaim) {
     EXPECT_EQ(cited(reply), reply);
   }
   EXPECT_EQ(cited("Cats sleep [!]."), "Cats sleep (!). [3]");
-  EXPECT_EQ(as_plain_words("A [1][!]. B [?]. `[!]`"), "A (unconfirmed). B . `[!]`");
+  EXPECT_EQ(as_plain_words("A [1][!]. B [?]. `[!]`"), "A (unconfirmed). B. `[!]`");
 }
 
 TEST(CitedText, StreamsWordsAtOnceAndSaysWhereEachClaimIs) {
@@ -127,8 +127,8 @@ TEST(CitedText, StreamsWordsAtOnceAndSaysWhereEachClaimIs) {
   for (const Claim& claim : text.claims()) {
     places.push_back(text.text().substr(claim.start, claim.end - claim.start));
   }
-  EXPECT_THAT(places, ElementsAre("The soak test runs for 36 hours. [1]",
-                                  "It runs for 48 hours [?][!]."));
+  EXPECT_THAT(places,
+              ElementsAre("The soak test runs for 36 hours. [1]", "It runs for 48 hours [?][!]."));
   EXPECT_THAT(text.invented(), ElementsAre(7));
   const Range range = text.claims()[0].verdict.sentences.at(0).range;
   EXPECT_EQ(kNotes[0].substr(range.start, range.size()), "The soak test runs for 36 hours.");
@@ -148,8 +148,10 @@ TEST(CitedText, LetsAParagraphsMarkerCoverALooseSentence) {
 }
 
 TEST(CitedText, HasOneFlagForEachUnsupportedClaimWhateverTheModelWrites) {
-  const auto pieces = split("[1]~[9]~[!]~[~]~!~. ~.~ ~\n~\n\n~|~- ~**~\"~soak~runs~not~48~36 hours~"
-                            "3 May~half~€~Ann~。~是~\xE3~1,~and a~:~a", '~');
+  const auto pieces = split(
+      "[1]~[9]~[!]~[~]~!~. ~.~ ~\n~\n\n~|~- ~**~\"~soak~runs~not~48~36 hours~"
+      "3 May~half~€~Ann~。~是~\xE3~1,~and a~:~a",
+      '~');
   const Support support = support_of(kNotes);
   std::mt19937 random(4);
   for (int round = 0; round < 3000; ++round) {
@@ -160,7 +162,8 @@ TEST(CitedText, HasOneFlagForEachUnsupportedClaimWhateverTheModelWrites) {
     text.finish();
     std::ptrdiff_t flags = 0;
     for (std::size_t at = 0; (at = text.text().find(kFlag, at)) != std::string::npos; ++at) ++flags;
-    ASSERT_EQ(flags, std::ssize(text.claims()) - std::ranges::count_if(text.claims(), &Claim::is_supported))
+    ASSERT_EQ(flags, std::ssize(text.claims()) -
+                         std::ranges::count_if(text.claims(), &Claim::is_supported))
         << reply;
     std::size_t end = 0;
     for (const Claim& claim : text.claims()) {
@@ -172,15 +175,15 @@ TEST(CitedText, HasOneFlagForEachUnsupportedClaimWhateverTheModelWrites) {
 }
 
 TEST(Support, ReadsNumbersWithTheirUnits) {
-  expect_verdicts("The drill takes 30 min and costs $4,512. Half of the crew joins. The hall is 10 km away.",
-                  {"The drill takes half an hour.", "The drill takes thirty minutes.",
-                   "The drill costs 4512 dollars.", "The drill costs about $4,500.",
-                   "The drill costs over $4k.", "50 percent of the crew joins.",
-                   "The hall is 6.2 miles away."},
-                  {"The drill takes 30 hours.", "The drill takes an hour.", "The drill costs €4,512.",
-                   "The drill costs $4,500.", "The drill costs about $3,000.", "The drill costs $512.",
-                   "The drill costs under $4,000.", "A third of the crew joins.",
-                   "The hall is 10 miles away."});
+  expect_verdicts(
+      "The drill takes 30 min and costs $4,512. Half of the crew joins. The hall is 10 km away.",
+      {"The drill takes half an hour.", "The drill takes thirty minutes.",
+       "The drill costs 4512 dollars.", "The drill costs about $4,500.",
+       "The drill costs over $4k.", "50 percent of the crew joins.", "The hall is 6.2 miles away."},
+      {"The drill takes 30 hours.", "The drill takes an hour.", "The drill costs €4,512.",
+       "The drill costs $4,500.", "The drill costs about $3,000.", "The drill costs $512.",
+       "The drill costs under $4,000.", "A third of the crew joins.",
+       "The hall is 10 miles away."});
   EXPECT_EQ(verdict_on("The drill takes 30 minutes.", "The drill takes 45 minutes.").reason,
             "the note says 45 minutes, not 30 minutes");
 }
@@ -207,7 +210,8 @@ TEST(Support, WantsNumbersAndNamesInTheirOwnRoles) {
 
 TEST(Support, SeesAReversedMeaning) {
   expect_verdicts(
-      "The board did not approve the budget, but approved the new roof. Tests run before the release.",
+      "The board did not approve the budget, but approved the new roof. Tests run before the "
+      "release.",
       {"The budget wasn't approved.", "The board rejected the budget.",
        "The board approved the new roof.", "The release comes after the tests run."},
       {"The board approved the budget.", "The board did not approve the new roof.",
@@ -229,13 +233,17 @@ TEST(Support, ChecksOtherLanguages) {
 }
 
 TEST(Support, AllowsConnectionsAndTheQuestionButNoFalsePremise) {
-  EXPECT_EQ(cited("Harbour depends on Ledger.", kNotes, {.connections = {"Harbour depends on Ledger"}}),
-            "Harbour depends on Ledger.");
-  EXPECT_THAT(cited("Ledger depends on Harbour.", kNotes, {.connections = {"Harbour depends on Ledger"}}),
-              HasSubstr(kFlag));
+  EXPECT_EQ(
+      cited("Harbour depends on Ledger.", kNotes, {.connections = {"Harbour depends on Ledger"}}),
+      "Harbour depends on Ledger.");
+  EXPECT_THAT(
+      cited("Ledger depends on Harbour.", kNotes, {.connections = {"Harbour depends on Ledger"}}),
+      HasSubstr(kFlag));
   const Basis asked{.question = "Does the soak test for Orion run for 48 hours?"};
-  EXPECT_THAT(verdict_on("For Orion, the soak test runs for 36 hours, not 48 hours.", kNotes[0], asked).reason,
-              IsEmpty());
+  EXPECT_THAT(
+      verdict_on("For Orion, the soak test runs for 36 hours, not 48 hours.", kNotes[0], asked)
+          .reason,
+      IsEmpty());
   EXPECT_NE(verdict_on("Yes, the soak test runs for 48 hours.", kNotes[0], asked).reason, "");
 }
 

@@ -167,8 +167,11 @@ std::string replace_markers(std::string_view text,
 }
 
 std::string as_plain_words(std::string_view answer) {
-  std::string text = replace_markers(answer, [](int) { return ""; }, "(unconfirmed)");
-  for (std::size_t at = 0; (at = text.find("[?]", at)) != std::string::npos;) text.erase(at, 3);
+  std::string text = replace_markers(answer, [](int) { return "[?]"; }, " (unconfirmed)");
+  for (std::size_t at = 0; (at = text.find("[?]", at)) != std::string::npos;) {
+    text.erase(at, 3);
+    if (at > 0 && text[at - 1] == ' ') text.erase(--at, 1);
+  }
   return text;
 }
 

@@ -20,7 +20,7 @@ constexpr float kClearShare = 0.6F;
 constexpr float kLeastShare = 0.3F;
 // Cosines, which are asked only for a claim below kClearShare.
 constexpr float kClearLikeness = 0.65F;
-constexpr float kLeastLikeness = 0.4F;
+constexpr float kLeastLikeness = 0.35F;
 constexpr std::size_t kMaxSentences = 8;
 constexpr std::size_t kSample = 2000;  // Bytes that tell a source's language.
 // A claim with fewer terms is read together with the question.
@@ -45,7 +45,8 @@ bool declines(std::string_view sentence) {
          has_any(
              words,
              "notes note excerpt excerpts sources provided given information context text i there "
-             "notizen notas заметках заметки 笔记 الملاحظات mentioned specified stated") &&
+             "available further notizen notas заметках заметки 笔记 الملاحظات mentioned specified "
+             "stated") &&
          has_any(words,
                  "say says mention mentions mentioned specify specifies specified state states "
                  "stated contain "
@@ -192,11 +193,13 @@ Support::Reading Support::read_against(const Wording& claim,
 
 std::optional<float> Support::likeness(const Wording& claim, const Reading& reading) const {
   if (!basis_.embed || reading.cited.empty()) return std::nullopt;
-  std::vector<std::string> texts = {claim.text, reading.cited.front()->context};
-  for (const Wording* sentence : reading.cited) (texts.back() += ' ') += sentence->text;
+  std::string said;
+  for (const Wording* sentence : reading.cited) (said += sentence->text) += ' ';
+  // The title helps a sentence that says "it", and drowns a short one.
+  const std::vector<std::string> texts = {claim.text, said, reading.cited.front()->context + said};
   const std::vector<Embedding> vectors = basis_.embed(texts);
   if (vectors.size() != texts.size()) return std::nullopt;
-  return cosine(vectors[0], vectors[1]);
+  return std::max(cosine(vectors[0], vectors[1]), cosine(vectors[0], vectors[2]));
 }
 
 Verdict Support::judge(const Wording& claim, const Reading& reading) const {
@@ -266,9 +269,9 @@ Verdict Support::check(std::string_view sentence, std::span<const std::size_t> c
     const bool holds = verdict.kind == Kind::supported || verdict.kind == Kind::plausible;
     if (holds && !is_outdone && !is_about_notes) return verdict;
     Verdict other = judge(claim, anywhere);
-    if (other.kind == Kind::supported ||
-        (verdict.kind == Kind::unfounded && other.kind == Kind::contradicted) ||
-        (holds && is_outdone)) {
+    if (other.kind == Kind::supported || (holds && is_outdone) ||
+        (verdict.kind == Kind::unfounded && other.kind != Kind::unfounded &&
+         !other.sentences.empty())) {
       verdict = std::move(other);
     }
   } else {
