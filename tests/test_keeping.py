@@ -102,7 +102,7 @@ class TestAsANote:
         chat.keep(turn)
         _, second, first = (source["path"] for source in turn["sources"])
         one, two = f"[[{Path(first).stem}|(1)]]", f"[[{Path(second).stem}|(2)]]"
-        assert f"One {one}. Two {two}{one}. More [?]." in chat.read(SAVED)
+        assert f"One {one}. Two {two}{one}[!]. More [?]." in chat.read(SAVED)
         assert "> [!warning]" in chat.read(SAVED)
         checks = chat.checks()
         cited = [(citation["n"], citation["path"]) for citation in checks["citations"]]
@@ -304,7 +304,7 @@ class TestJudging:
             "> “{}” and so on",
             "{} then we stop",
         ]:
-            saved.write("Ops/Soak.md", SOAK.replace(passage, form.format(passage)))
+            saved.write("Ops/Soak.md", f"# Soak\n\n{form.format(passage)}\n")
             verify(saved, "intact")
         saved.write("Ops/Soak.md", f"# Soak\n\n~~{passage}~~\n\nNo full stop\n{passage}\n")
         assert verify(saved, "moved")["now"]["line"] == 6

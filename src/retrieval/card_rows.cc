@@ -208,7 +208,10 @@ std::vector<std::string> reasons(const Reading& reading, Name name, const Query&
 // the note as a whole.
 Span passage_to_show(const std::string& vault, const Hit& hit, bool as_a_whole) {
   const std::vector<Block>& blocks = hit.note->document.blocks;
-  const auto opening = std::ranges::find(blocks, BlockKind::paragraph, &Block::kind);
+  const auto opening = std::ranges::find_if(blocks, [](const Block& block) {
+    constexpr std::size_t kShortest = 40;  // Less is a macro or a property.
+    return block.kind == BlockKind::paragraph && block.range.size() >= kShortest;
+  });
   if (as_a_whole && opening != blocks.end()) return span_at(vault, hit.note, opening->range);
   const std::vector<Passage>& passages = hit.note->document.passages;
   std::uint32_t index = hit.passages.front().index;
