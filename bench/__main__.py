@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench import BenchError, app, embedding, evidence, first_word, hybrid, quality, scale, speed
+from bench import BenchError, app, claims, embedding, evidence, first_word, hybrid, quality, scale, speed
 from bench.report import Figure, hardware, table
 from bench.workspace import ROOT, Workspace
 
@@ -25,6 +25,7 @@ BENCHMARKS = {
     "scale": Benchmark(scale.TITLE, scale.measure, scale.add_options),
     "quality": Benchmark(quality.TITLE, quality.measure, quality.add_options),
     "evidence": Benchmark(evidence.TITLE, evidence.measure, evidence.add_options),
+    "claims": Benchmark(claims.TITLE, claims.measure, claims.add_options),
     "hybrid": Benchmark(hybrid.TITLE, hybrid.measure, hybrid.add_options),
     "embedding": Benchmark(embedding.TITLE, embedding.measure, embedding.add_options),
     "first-word": Benchmark(first_word.TITLE, first_word.measure, first_word.add_options),

@@ -80,8 +80,8 @@ int index(const Call& call) {
   for (const UnreadScan& scan : unread_scans(*vault.index().snapshot())) {
     json["scans"].push_back({{"path", scan.path}, {"pages", scan.pages}});
     if (call.json) continue;
-    tell(formatted("{} is a scan; `ibid ocr` makes its {} searchable.", scan.path,
-                   count_of(scan.pages, "page")));
+    tell(formatted("{} has {}, which `ibid ocr` makes searchable.", scan.path,
+                   count_of(scan.pages, "scanned page")));
   }
   if (!call.keyword_only) {
     try {
