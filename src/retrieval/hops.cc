@@ -92,13 +92,14 @@ bool is_common(const Snapshot& snapshot, std::string_view word) {
 class Hops {
  public:
   Hops(const Snapshot& snapshot, const Query& query, const KeywordScores& keywords,
-       const TermMatcher& matcher, Shortlist& shortlist)
+       const TermMatcher& matcher, Shortlist& shortlist, bool only_direct)
       : snapshot_(snapshot),
         query_(query),
         keywords_(keywords),
         matcher_(matcher),
         shortlist_(shortlist),
         breadth_(query.deeper ? kDeeper : kUsual),
+        only_direct_(only_direct),
         first_(shortlist.entries().front()) {}
 
   void lift_named_notes() {
@@ -203,6 +204,7 @@ class Hops {
   }
 
   void tie_holders(const std::vector<std::string>& words, float certainty, bool names_the_hit) {
+    if (only_direct_) return;
     const std::vector<Occurrence>* found = holders(words);
     if (found == nullptr || found->size() > kMostHolders) return;
     certainty *= rarity(words);
@@ -332,6 +334,7 @@ class Hops {
   const TermMatcher& matcher_;
   Shortlist& shortlist_;
   const Breadth& breadth_;
+  const bool only_direct_;
   const Shortlist::Entry first_;
   std::map<std::vector<std::string>, std::vector<Occurrence>> holders_;
   std::map<std::uint32_t, float> named_;  // How surely the question names a note.
@@ -343,9 +346,9 @@ class Hops {
 }  // namespace
 
 void follow_hops(const Snapshot& snapshot, const Query& query, const KeywordScores& keywords,
-                 const TermMatcher& matcher, Shortlist& shortlist) {
+                 const TermMatcher& matcher, Shortlist& shortlist, bool only_direct) {
   if (shortlist.entries().empty()) return;
-  Hops hops(snapshot, query, keywords, matcher, shortlist);
+  Hops hops(snapshot, query, keywords, matcher, shortlist, only_direct);
   hops.lift_named_notes();
   hops.follow_seeds();
 }

@@ -28,13 +28,15 @@ constexpr std::size_t kPassagesPerNote = 2;
 constexpr std::size_t kPassagesAtOnce = 4;
 
 // What one step of the reranker's logit is worth, as a share of the best score. It was trained on
-// questions, and judges those better than statements. In other languages than English the first
-// order is less sure.
-float relevance_weight(const Query& query, Language language) {
+// questions, and judges those better than statements.
+constexpr float kWeightForQuestions = 0.07F;
+constexpr float kWeightForStatements = 0.02F;
+
+// Only English is known well enough to tell.
+bool is_statement(const Query& query, Language language) {
   const std::string opening = ascii_lower(query.text.substr(0, query.text.find(' ')));
-  const bool asks =
-      query.text.ends_with('?') || is_one_of(opening, "who whose what which when where why how");
-  return asks || language == Language::many ? 0.07F : 0.02F;
+  return language == Language::english && !query.text.contains('?') &&
+         !is_one_of(opening, "who whose what which when where why how");
 }
 
 struct Rival {
@@ -123,12 +125,14 @@ Ranking rank(const Snapshot& snapshot, const Query& query, Language language,
   Shortlist shortlist(snapshot, query, language, keywords, cosines, std::max(limit, kLeastListed));
   const bool wants_all = query.within && query.within->is_the_answer;
   if (!shortlist.entries().empty() && !wants_all && (is_question(query) || query.deeper)) {
+    const bool states = is_statement(query, language);
     const auto standing = keywords.standings[shortlist.entries().front().note];
     if (relevance && standing != KeywordScores::Standing::as_typed) {
-      rerank(shortlist, relevance, relevance_weight(query, language),
+      rerank(shortlist, relevance, states ? kWeightForStatements : kWeightForQuestions,
              query.deeper ? kDeeper : kUsual);
     }
-    follow_hops(snapshot, query, keywords, matcher, shortlist);
+    follow_hops(snapshot, query, keywords, matcher, shortlist,
+                /*only_direct=*/states && !query.deeper);
   }
   std::vector<Hit> hits = std::move(shortlist).hits(limit);
   put_saved_answers_below_their_sources(hits);
