@@ -3,7 +3,8 @@ import { launchOptions } from "./tests/program.ts";
 
 export default defineConfig({
   testDir: "tests",
-  workers: 1,
+  // Each test has its own server. Those that download models are in one file, and so run in turn.
+  workers: 2,
   // A test that passes only the second time is still listed, as flaky.
   retries: process.env.CI ? 1 : 0,
   timeout: 45_000,

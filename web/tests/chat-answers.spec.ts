@@ -27,7 +27,8 @@ test("an answer draws tables, code, formulas, diagrams and charts", async ({ scr
     fenced("chart", JSON.stringify(CHART)),
     fenced("chart", JSON.stringify({ ...CHART, labels: ["May"] })),
   );
-  await ask(app);
+  // With no passage read, no claim is checked, and the text stays as scripted.
+  await ask(app, "Xyzzy?");
   const text = answer(app);
   await expect(text.getByRole("link")).toHaveText(["the API"]);
   await expect(text).toContainText("No such note and #billing for $5 or $10");
@@ -124,7 +125,7 @@ test("a citation previews and opens its exact passage, whatever the path", async
   scripted.reply("The quagga is fed at noon [1]. It sings [9]. Use `a[1]`.");
   await ask(app, "When is the quagga fed?");
   const citation = answer(app).getByRole("button", { name: /^Source 1/ });
-  await expect(answer(app).getByRole("button")).toHaveText(["1", "?"]);
+  await expect(answer(app).getByRole("button")).toHaveText(["1", "?", "!"]);
 
   await citation.hover();
   await expect(app.locator(".chat-preview")).toContainText("The quagga is fed at noon");

@@ -119,7 +119,7 @@ test("a turn runs on when its tab is closed", async ({ ibid, scripted, app, cont
   await expect(answer(next)).toHaveText("one two");
   rejoined.resolve(undefined);
   await finished(next);
-  await expect(answer(next)).toHaveText("one two three");
+  await expect(answer(next)).toHaveText(/^one two three\W*$/);
 });
 
 test("a running turn is rejoined with no text lost or doubled", async ({ scripted, app }) => {
@@ -141,7 +141,7 @@ test("a running turn is rejoined with no text lost or doubled", async ({ scripte
   await expect(answer(app)).toHaveText("one two three four");
   await button(app, "Stop").click();
   await finished(app);
-  await expect(answer(app)).toHaveText("one two three four");
+  await expect(answer(app)).toHaveText(/^one two three four\W*$/);
 });
 
 test("the view follows an answer until the user scrolls up", async ({ scripted, app }) => {

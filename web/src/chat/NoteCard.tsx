@@ -75,6 +75,12 @@ function Found({ row, n, open }: { row: Row; n: number; open: (newTab: boolean) 
         aria-keyshortcuts={String(n)}
         aria-current={current}
         onClick={(event) => open(wantsNewTab(event))}
+        onKeyDown={(event) => {
+          // The browser makes no click of Enter with Ctrl or Cmd.
+          if (event.key !== "Enter" || !wantsNewTab(event)) return;
+          event.preventDefault();
+          open(true);
+        }}
       >
         <kbd>{n}</kbd>
         <span class="span-head">
