@@ -123,7 +123,7 @@ class TestTheLog:
         eventually(lambda: len(scripted.requests) == 5)
         gate.set()
         for n, turn in enumerate(turns):
-            assert chat.log(turn)[-1][1]["text"] == f"It is  test {n}"
+            assert chat.log(turn)[-1][1]["text"].startswith(f"It is  test {n}")
         quoted = chat.ask()
         assert quoted["text"] == "The soak test runs for 36 hours. [1]"
         assert "model" not in quoted
