@@ -121,10 +121,18 @@ void read_sentences(Candidate& candidate, const TermMatcher& matcher) {
 }
 
 void mark_places(Candidate& candidate, std::span<const std::uint32_t> places) {
-  std::uint32_t from = candidate.span.range.start;
+  const auto holds_one = [&](Range range) {
+    const auto place = std::ranges::lower_bound(places, range.start);
+    return place != places.end() && *place < range.end;
+  };
+  const bool in_heading =
+      std::ranges::any_of(overlapping(candidate.span.note->document.blocks, candidate.span.range),
+                          [&](const Block& block) {
+                            return block.kind == BlockKind::heading && holds_one(block.range);
+                          });
+  std::uint32_t from = candidate.sentences.front().range.start;
   for (Sentence& sentence : candidate.sentences) {
-    const auto place = std::ranges::lower_bound(places, from);
-    sentence.passes_filter = place != places.end() && *place < sentence.range.end;
+    sentence.passes_filter = in_heading || holds_one({from, sentence.range.end});
     from = sentence.range.end;
   }
 }

@@ -53,7 +53,7 @@ bool is_only_an_embed(const Document& document, Range range);
 void read_sentences(Candidate& candidate, const TermMatcher& matcher);
 
 // Marks the sentences that hold any of these bytes, which are in rising order. One in a heading
-// counts for the sentence below it.
+// counts for all below it.
 void mark_places(Candidate& candidate, std::span<const std::uint32_t> places);
 // Empty unless the query has a filter that tells them.
 std::vector<std::uint32_t> places_in(const Document& document, const Query& query);

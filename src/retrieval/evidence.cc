@@ -16,7 +16,7 @@ namespace ibid {
 namespace {
 
 // Reading the prompt is most of the wait on a laptop, so a search does not fill a large context.
-constexpr float kFactLetters = 1400;
+constexpr float kFactLetters = 1500;
 constexpr float kLeastWorth = 0.0015F;
 constexpr std::size_t kWholePassages = 8;
 constexpr std::size_t kMaxQuotes = 3;
@@ -37,8 +37,9 @@ Allowance allowance_for(const EvidenceRequest& request, const Intent& intent, co
   if (relevance && *relevance < kNoAnswer) scale = 1.6F;
   if (intent.broad || intent.list == Intent::List::asked) scale = 2;
   if (request.query.deeper) scale *= 3;
-  // If the reranker has seen no plain answer, the best sentence may only be the best of a bad lot.
-  const float doubt = relevance && *relevance < kPlainAnswer ? 6 : 1;
+  // The weaker the best sentence, the likelier it is only the best of a bad lot.
+  const float seen = relevance.value_or(kClearAnswer);
+  const float doubt = seen < kPlainAnswer ? 15 : seen < kClearAnswer ? 6 : 1;
   return {bytes, static_cast<std::size_t>(kFactLetters * scale),
           kLeastWorth / (doubt * scale * scale * scale)};
 }
@@ -119,6 +120,15 @@ bool one_sentence_answers(const Candidate& best, const Intent& intent) {
   return sentence.relevance >= kPlainAnswer && sentence.chance > 0.5F;
 }
 
+// Of the first few. The reranker favours any list for a question that starts with "list".
+const Candidate& most_on_subject(const Weighed& found) {
+  const auto first =
+      std::span(found.candidates).first(std::min<std::size_t>(3, found.candidates.size()));
+  return *std::ranges::max_element(first, {}, [](const Candidate& candidate) {
+    return subject_share(*candidate.matcher, candidate.matches);
+  });
+}
+
 bool has_plain_answer(const Weighed& found) {
   return std::ranges::any_of(found.candidates, [](const Candidate& candidate) {
     return !candidate.span.context().front_matter &&
@@ -136,7 +146,8 @@ void complete_list(const EvidenceRequest& request, const Intent& intent, const W
   const bool of_notes = listing.by_filter || listing.lines.size() + listing.more.size() > 1;
   std::size_t bytes = request.budget;
   const auto written =
-      best != nullptr ? written_list(*best, intent, of_notes ? bytes / 2 : bytes) : std::nullopt;
+      best != nullptr ? written_list(most_on_subject(found), intent, of_notes ? bytes / 2 : bytes)
+                      : std::nullopt;
   if (!of_notes && !written) return;
   if (!of_notes) listing.lines.clear();
   // The models know a note's telling line better than the words do.

@@ -93,12 +93,22 @@ std::vector<Span> lines_that_pass(const std::vector<Candidate>& passages) {
   return lines;
 }
 
-// For a note that passes as a whole, such as the daily note of a day that is asked about.
-std::vector<Span> body_if_short(const std::vector<Candidate>& passages) {
+// A short note with no line to point at but its title, such as the note of a day that is asked
+// about.
+bool passes_as_a_whole(const Document& document, const Query& query) {
   constexpr std::size_t kShortNote = 1200;
+  if (document.text.size() > kShortNote) return false;
+  const std::vector<std::uint32_t> places = places_in(document, query);
+  return places.empty() || std::ranges::any_of(places, [&](std::uint32_t place) {
+           const auto blocks = overlapping(document.blocks, {place, place + 1});
+           return !blocks.empty() && blocks.front().kind == BlockKind::heading &&
+                  blocks.front().level == 1;
+         });
+}
+
+std::vector<Span> body_of(const std::vector<Candidate>& passages) {
   std::vector<Span> body;
   for (const Candidate& passage : passages) {
-    if (passage.span.note->document.text.size() > kShortNote) break;
     if (passage.span.context().front_matter) continue;
     body.push_back(span_of(passage, 0, passage.sentences.size() - 1));
   }
@@ -124,8 +134,8 @@ Listing list_notes(const EvidenceRequest& request, Intent::List list) {
       ++fitting;
       const std::vector<Candidate> passages = passages_of(hit, search.vault, query, typed);
       std::vector<Span> lines = all_fit ? lines_that_pass(passages) : std::vector<Span>();
-      if (all_fit && hits.size() <= kFewNotes && places_in(hit.note->document, query).empty()) {
-        lines = body_if_short(passages);
+      if (all_fit && hits.size() <= kFewNotes && passes_as_a_whole(hit.note->document, query)) {
+        lines = body_of(passages);
       }
       // An empty note is on the list by its title.
       if (lines.empty())

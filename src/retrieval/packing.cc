@@ -7,6 +7,7 @@
 
 #include "base/format.h"
 #include "base/text.h"
+#include "retrieval/weighing.h"
 
 namespace ibid {
 namespace {
@@ -17,7 +18,6 @@ constexpr float kToNext = 0.05F;
 constexpr float kToPrevious = 0.03F;
 constexpr float kToPassage = 0.03F;
 constexpr float kToIntroduced = 0.5F;
-constexpr float kClearAnswer = 7;  // A relevance.
 constexpr float kUsualLetters = 150;
 constexpr std::size_t kNumberLetters = 5;  // "[1] " and a line end.
 

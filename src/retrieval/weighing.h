@@ -8,7 +8,8 @@
 
 namespace ibid {
 
-// Relevances that leave little doubt that a sentence answers, and that it does not.
+// Relevances at which a sentence surely answers, probably does, and probably does not.
+inline constexpr float kClearAnswer = 7;
 inline constexpr float kPlainAnswer = 4;
 inline constexpr float kNoAnswer = -5;
 
