@@ -244,7 +244,8 @@ bool implies_negation(std::string_view word) {
              "independent regardless despite optional wrong false oppose against defunct former "
              "formerly empty outside beyond differ different same similar exempt neglect doubt "
              "eliminate abolish withdraw resist rule limit restrict always keep mere merely "
-             "unique anonymous silent obsolete extinct negligible poor hard difficult")) {
+             "short leave unique anonymous silent obsolete extinct negligible poor hard "
+             "difficult")) {
       all.insert(root_of(one));
     }
     return all;

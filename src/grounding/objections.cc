@@ -104,31 +104,61 @@ class Examiner {
            });
   }
 
+  // 1995 from "1994" and "the following year", and "five years" from 1999 and 2004.
+  bool is_reckoned(const Value& claimed) const {
+    std::vector<Value> dates;
+    std::vector<double> shifts;  // In years.
+    for (const Said said : aligned_.said()) {
+      if (said->given || said.term == &said.sentence->terms.back()) continue;
+      const Term& next = *(said.term + 1);
+      if (next.folded == "year" && is_one_of(said->folded, "following next previous")) {
+        shifts.push_back(said->folded == "previous" ? -1 : 1);
+      } else if (said->value.unit == kYear &&
+                 is_one_of(next.folded, "later after earlier before")) {
+        shifts.push_back(is_one_of(next.folded, "later after") ? said->value.number
+                                                               : -said->value.number);
+      }
+    }
+    for (const Said said : aligned_.said()) {
+      if (said->value.is_date() && !said->given && dates.size() < kMaxOperands)
+        dates.push_back(said->value);
+    }
+    const auto lasts = [&](int count, double unit) {
+      return count > 0 && (claimed.unit == unit || claimed.measure == Measure::none) &&
+             claimed.number == count;
+    };
+    return std::ranges::any_of(dates, [&](const Value& from) {
+      if (claimed.is_date())
+        return claimed.month == 0 && std::ranges::contains(shifts, claimed.year - from.year);
+      return std::ranges::any_of(dates, [&](const Value& to) {
+        return (from.year != 0 && lasts(to.year - from.year, kYear)) ||
+               (from.day != 0 && to.month == from.month && lasts(to.day - from.day, kDay));
+      });
+    });
+  }
+
   // "€33,000 is left" of €85,000 and €52,000.
   bool is_worked_out(const Term& term) const {
     const bool says_so = std::ranges::any_of(claim_.terms, [](const Term& word) {
       return is_one_of(word.root,
                        "left leav remain total togeth combin sum differ more less short "
                        "increas decreas rise fall drop save need later earlier longer faster ago "
-                       "gap after befor ag old last span");
+                       "gap");
     });
     if (!says_so || term.value.is_date()) return false;
     std::vector<Value> values;
     for (const Said said : aligned_.said()) {
-      if (said->kind == Kind::value && !said->value.loose && !said->given &&
-          values.size() < kMaxOperands)
+      if (said->kind == Kind::value && !said->value.loose && !said->value.is_date() &&
+          !said->given && values.size() < kMaxOperands)
         values.push_back(said->value);
     }
     for (const Value& a : values) {
       for (const Value& b : values) {
         if (&a == &b || a.measure != b.measure || a.unit != b.unit) continue;
-        const bool are_years = a.year != 0 && b.year != 0;
         Value result{.number = a.number - b.number, .measure = a.measure, .unit = a.unit};
-        if (are_years)
-          result = {.number = 1.0 * (a.year - b.year), .measure = Measure::duration, .unit = kYear};
         if (result.number > 0 && follows_from(term.value, result)) return true;
         result.number = a.number + b.number;
-        if (!a.is_date() && !b.is_date() && follows_from(term.value, result)) return true;
+        if (follows_from(term.value, result)) return true;
       }
     }
     return false;
@@ -170,7 +200,8 @@ class Examiner {
       return value.loose ? std::nullopt : roles_.to_swap(term);
     }
     // "45 minutes, not 30".
-    if ((term.after_negator && has(grounds_.granted, term)) || is_worked_out(term))
+    if ((term.after_negator && has(grounds_.granted, term)) || is_worked_out(term) ||
+        is_reckoned(value))
       return std::nullopt;
     // The model may have counted the items itself.
     const bool is_count = value.measure == Measure::none && !value.is_date() && !value.ordinal &&

@@ -108,6 +108,14 @@ class Reversals {
 
   std::optional<Objection> dropped_negation(Said head) const {
     if (!head->after_negator || head->given || head->kind == Kind::pronoun) return std::nullopt;
+    // Two in one clause cancel out, and one that has only moved is for added_negation() to judge.
+    const auto is_head = [](const Term& term) { return term.after_negator && !term.given; };
+    const std::vector<Term>& terms = head.sentence->terms;
+    const auto in_clause = std::ranges::count_if(
+        terms, [&](const Term& term) { return is_head(term) && term.clause == head->clause; });
+    const auto claimed = std::ranges::count_if(claim_.terms, is_head);
+    if ((in_clause > 1 && claimed == 0) || claimed >= std::ranges::count_if(terms, is_head))
+      return std::nullopt;
     const std::span<const Term> scope = scope_from(*head.term, *head.sentence);
     const Term* anchor = claimed_as(*head.term);
     if (anchor == nullptr) {
@@ -159,6 +167,13 @@ class Reversals {
     const Term* const other = claimed_as(*best.term);
     if (other != nullptr && aligned_.fit(*other, best) >= best_fit) return std::nullopt;
     // "A is before B" is "B is after A", and "A sold it to B" is "B bought it from A".
+    const auto than = std::ranges::find(&term, claim_.terms.data() + claim_.terms.size(), "than",
+                                        &Term::preposition);
+    if (than != claim_.terms.data() + claim_.terms.size() && partner_in_text(*than) &&
+        partner_in_text(*than)->preposition != "than" &&
+        std::ranges::contains(best.sentence->terms, "than", &Term::preposition)) {
+      return std::nullopt;
+    }
     if (crosses(term, best, 1) && crosses(term, best, -1)) return std::nullopt;
     return Objection{formatted("the note says \"{}\", not \"{}\"", best->text, term.text),
                      best.sentence};

@@ -73,8 +73,12 @@ Objection Roles::instead(const Term& term, Said rival) const {
 }
 
 bool Roles::is_taken(Said said) const {
-  if (said->kind == Kind::value) return aligned_.is_matched(said);
-  return std::ranges::any_of(whole(*said.term, *said.sentence), [&](const Term& word) {
+  const std::span<const Term> words = whole(*said.term, *said.sentence);
+  const auto is_matched = [&](const Term& word) {
+    return aligned_.is_matched({&word, said.sentence});
+  };
+  if (std::ranges::all_of(words, is_matched)) return true;
+  return std::ranges::any_of(words, [&](const Term& word) {
     const Term* const claimed = aligned_.claimed_as(word);
     return claimed != nullptr && (claimed->kind != Kind::word || claimed->maybe_name ||
                                   said->place == said.sentence->terms[0].place);
@@ -123,7 +127,8 @@ std::optional<Objection> Roles::to_substitute(const Term& term) const {
   const std::span<const Term> ours = whole(term, claim_);
   Said other;
   for (const Said said : aligned_.said()) {
-    if (!could_replace(term, *said.term)) continue;
+    const bool same_voice = (term.preposition == "by") == (said->preposition == "by");
+    if (!could_replace(term, *said.term) || !same_voice) continue;
     const int before = run_beside(term, said, -1);
     const int after = run_beside(term, said, 1);
     if (before == 0 || after == 0 || before + after <= kFrame) continue;
@@ -175,6 +180,8 @@ bool Roles::is_displaced(const Term& term, Said own, float fit, const Rival& riv
   if (!own || own->given) return rival.fit >= kTightFit && rival.fit > fit;
   if (is_second_use(term, own)) return rival.fit >= kSomeFit && rival.fit > fit;
   if (own.sentence == rival.said.sentence) {
+    // The note's own subject is often left out.
+    if (term.kind != Kind::value && own.sentence->context.contains(rival.said->text)) return false;
     return rival.fit >= kTightFit && rival.fit > fit + kLead && !in_one_list(own, rival.said);
   }
   int only_own = 0;

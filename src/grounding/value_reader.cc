@@ -112,7 +112,8 @@ class Reader {
 
   // "3 March", "March 3rd", "March 2026", "March", "3月3日", "Tuesday", "1990s".
   bool part_of_date() {
-    if ((value_.weekday = weekday_named(word())) != 0) return ++at_, true;
+    value_.weekday = weekday_named(word());
+    if (value_.weekday != 0) return ++at_, true;
     if (word(1) == "月") {
       value_.month = take_integer(1, 12).value_or(0);
       if (take("月") && word(1) == "日") value_.day = take_integer(1, 31).value_or(0), take("日");
@@ -136,14 +137,17 @@ class Reader {
     const bool opens = at_ == 0;
     const bool follows_name = !opens && tokens_[at_ - 1].capital && at_ > 1;
     if (name.kind != Token::Kind::word || (english_ && !name.capital)) return false;
-    if ((value_.month = month_named(name.text)) == 0) return false;
+    value_.month = month_named(name.text);
+    if (value_.month == 0) return false;
     ++at_;
     if (value_.day == 0 && unit_named(word(1)) == nullptr) {
-      if ((value_.day = take_integer(1, 31).value_or(0)) != 0) take_ordinal_ending();
+      value_.day = take_integer(1, 31).value_or(0);
+      if (value_.day != 0) take_ordinal_ending();
     }
     const std::size_t before_year = at_;
     if (!take("of,de") && word() == ",") ++at_;
-    if ((value_.year = take_integer(1000, 2100).value_or(0)) == 0) at_ = before_year;
+    value_.year = take_integer(1000, 2100).value_or(0);
+    if (value_.year == 0) at_ = before_year;
     if (value_.day != 0 || value_.year != 0) return true;
     // Alone it may be a person, a planet or a verb.
     const bool ambiguous = name.text.size() <= 3 || is_one_of(name.folded, "mars marco sept");

@@ -17,6 +17,7 @@ constexpr double kRounded = 0.2;
 constexpr double kBounded = 1.5;
 
 bool is_plain_year(const Value& value) { return value.year != 0 && value.number == value.year; }
+int century_of(const Value& date) { return (date.year / 100) + 1; }
 bool is_money(const Value& value) { return value.measure >= Measure::cents; }
 
 int weekday_of(const Value& value) {
@@ -125,11 +126,11 @@ bool follows_from(const Value& claimed, const Value& said) {
     const Value& date = claimed.is_date() ? claimed : said;
     const Value& other = claimed.is_date() ? said : claimed;
     if (is_plain_year(date) && other.number == date.number) return true;
-    if (said.ordinal && claimed.more_years == 99) return said.number == (claimed.year / 100) + 1;
+    if (said.ordinal && claimed.more_years == 99) return said.number == century_of(claimed);
     if (!said.is_date() || !claimed.ordinal) return false;
     // "On the 19th", "in the 19th century".
     return claimed.number == said.day ||
-           (claimed.number > 10 && claimed.number == (said.year / 100) + 1);
+           (claimed.number > 10 && claimed.number == century_of(said));
   }
   if (claimed.ordinal != said.ordinal && (claimed.measure != said.measure)) return false;
   for (const double claim : {claimed.number, claimed.or_else.value_or(claimed.number)}) {

@@ -12,6 +12,8 @@ namespace {
 
 // Terms are compared in pairs, so a text that never ends a sentence is read only this far.
 constexpr std::size_t kMaxBytes = 3000;
+constexpr std::size_t kMaxTerms = 200;
+constexpr std::size_t kLongestName = 20;
 
 class TermReader {
  public:
@@ -29,7 +31,7 @@ class TermReader {
   }
 
   std::vector<Term> read() && {
-    while (at_ < tokens_.size()) {
+    while (at_ < tokens_.size() && terms_.size() < kMaxTerms) {
       if (const auto found = value_at(text_, tokens_, at_, english_)) {
         take_value(*found);
       } else if (tokens_[at_].kind == Token::Kind::mark) {
@@ -124,7 +126,8 @@ class TermReader {
     // Part of a title, as in "Never Let Me Go".
     if (kind == WordClass::negator && token.capital && !opens_ && token.text != "NOT")
       kind = WordClass::filler;
-    if (ahead() == "to" && is_one_of(token.folded, "fail fails failed unable refused refuses")) {
+    if (ahead() == "to" &&
+        is_one_of(token.folded, "yet fail fails failed unable refused refuses")) {
       kind = WordClass::negator;
     }
     if (token.folded == "least" && between_.ends_with("at")) kind = WordClass::filler;
@@ -149,7 +152,7 @@ class TermReader {
         break;
       case WordClass::preposition:
         if (token.folded == "by" && !terms_.empty()) terms_.back().passive = true;
-        next_.preposition = token.folded;
+        if (next_.preposition != "than") next_.preposition = token.folded;
         break;
       case WordClass::filler:
         if (token.folded == "and" && !next_.after_negator) end_negation();
@@ -164,10 +167,12 @@ class TermReader {
     const bool handle = at_ > 1 && tokens_[at_ - 2].folded == "@" && !tokens_[at_ - 2].attached;
     const bool any_would = opens_ || at_ <= label_end_ || capitalises_nouns_;
     const bool is_name = is_identifier || handle || (token.capital && !any_would);
-    const bool continues = (is_name || token.capital) && !terms_.empty() && !capitalises_nouns_ &&
-                           (terms_.back().kind == Term::Kind::name || terms_.back().maybe_name) &&
-                           (between_.empty() || between_ == "-") &&
-                           tokens_[at_ - 2].folded != "the";
+    const bool is_long = terms_.size() >= kLongestName &&
+                         terms_[terms_.size() - kLongestName].place == terms_.back().place;
+    const bool continues =
+        !is_long && (is_name || token.capital) && !terms_.empty() && !capitalises_nouns_ &&
+        (terms_.back().kind == Term::Kind::name || terms_.back().maybe_name) &&
+        (between_.empty() || between_ == "-") && tokens_[at_ - 2].folded != "the";
     if (continues) --next_.place;
     Term& term = add(is_name ? Term::Kind::name : Term::Kind::word, token.text);
     const auto capital_at = [&](std::size_t i) { return i < tokens_.size() && tokens_[i].capital; };
