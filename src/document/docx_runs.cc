@@ -78,6 +78,9 @@ class RunReader {
     // Properties hold tab stops and former formatting; `rt` is a reading aid above a word.
     if (name.ends_with("Pr") || name == "rt" || element["rPr"]["vanish"].is_on()) return;
     if (name == "r") look.marks = marks_for(element["rPr"]);
+    if (element["rPr"]["vertAlign"].value() == "superscript") {
+      if (const auto raised = raised_number(element["t"].text())) return add(' ' + *raised, look);
+    }
     if (name == "fldSimple" && look.address.empty())
       look.address = address_in_field(element.attribute("instr"));
     if (name == "hyperlink") {

@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "document/markdown_links.h"
+#include "document/scanning.h"
 
 namespace ibid {
 namespace {
@@ -91,6 +92,20 @@ std::string markdown_table(const std::vector<std::vector<std::string>>& rows) {
     for (std::size_t at = 0; at < columns; ++at) table += "---|";
   }
   return table;
+}
+
+std::optional<std::string> raised_number(std::string_view text) {
+  static const auto kRaised = split("⁰ ¹ ² ³ ⁴ ⁵ ⁶ ⁷ ⁸ ⁹", ' ');
+  const std::string_view digits =
+      text.substr(std::min(text.find_first_of("0123456789"), text.size()));
+  const std::string_view sign = text.substr(0, text.size() - digits.size());
+  if (digits.empty() || !std::ranges::all_of(digits, is_digit) ||
+      (!sign.empty() && !is_one_of(sign, "- − –"))) {
+    return std::nullopt;
+  }
+  std::string raised = sign.empty() ? "" : "⁻";
+  for (const char digit : digits) raised += kRaised[digit - '0'];
+  return raised;
 }
 
 }  // namespace ibid

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,5 +16,9 @@ std::string markdown_address(std::string_view address);
 
 // A table whose first row is its header. The cells are Markdown on one line.
 std::string markdown_table(const std::vector<std::vector<std::string>>& rows);
+
+// "12" as "¹²" and "-3" as "⁻³", for a power or a footnote's mark, which must not read as more
+// digits of the number before it. Nothing for other text.
+std::optional<std::string> raised_number(std::string_view text);
 
 }  // namespace ibid

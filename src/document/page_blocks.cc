@@ -53,6 +53,22 @@ bool ends_sentence(const Row& row) {
 
 bool starts_in_sentence(const Row& row) { return starts_in_lower_case(first_word(row).text); }
 
+// The paragraph that the column before broke off, perhaps above its footnotes, if this first row of
+// a column of this width goes on with it.
+PageBlock* left_unfinished(std::span<PageBlock> blocks, const Row& row, float width) {
+  if (row.bold) return nullptr;
+  for (auto block = blocks.rbegin(); block != blocks.rend() && !block->lines.empty(); ++block) {
+    const Row& last = block->lines.back();
+    if (last.size < row.size && !same_size(last, row)) continue;
+    const bool full = block->lines.size() > 1 && last.box.width() > 0.8F * width;
+    const bool broken = same_size(last, row) && block->kind != Kind::code &&
+                        block->kind != Kind::heading && !last.bold && last.box.top > row.box.top &&
+                        !ends_sentence(last) && (full || starts_in_sentence(row));
+    return broken ? &*block : nullptr;
+  }
+  return nullptr;
+}
+
 // Cuts one column into blocks.
 class ColumnReader {
  public:
@@ -67,6 +83,8 @@ class ColumnReader {
     if (leadings.size() >= 3) leading_ = std::clamp(leadings[leadings.size() / 3], 1.1F, 2.4F);
   }
 
+  float width() const { return box_.width(); }
+
   void add_to(std::vector<PageBlock>& blocks) const {
     PageBlock* open = nullptr;
     for (std::size_t i = 0; i < rows_.size(); ++i) {
@@ -78,7 +96,8 @@ class ColumnReader {
         continue;
       }
       if (i == 0) {
-        open = left_unfinished(blocks, row);
+        const bool plain = kind_of(row) == Kind::paragraph && !is_large(row);
+        open = plain ? left_unfinished(blocks, row, box_.width()) : nullptr;
       } else if (open != nullptr && !goes_on(*open, row)) {
         open = nullptr;
       }
@@ -151,21 +170,6 @@ class ColumnReader {
     return indent > -0.6F * row.size || !finished || (block.lines.size() == 1 && !hangs);
   }
 
-  // The paragraph that the column before broke off, perhaps above its footnotes.
-  PageBlock* left_unfinished(std::vector<PageBlock>& blocks, const Row& row) const {
-    if (kind_of(row) != Kind::paragraph || row.bold || is_large(row)) return nullptr;
-    for (auto block = blocks.rbegin(); block != blocks.rend() && !block->lines.empty(); ++block) {
-      const Row& last = block->lines.back();
-      if (last.size < row.size && !same_size(last, row)) continue;
-      const bool full = block->lines.size() > 1 && last.box.width() > 0.8F * box_.width();
-      const bool broken = same_size(last, row) && block->kind != Kind::code && !last.bold &&
-                          last.box.top > row.box.top && !ends_sentence(last) &&
-                          (full || starts_in_sentence(row));
-      return broken ? &*block : nullptr;
-    }
-    return nullptr;
-  }
-
   std::span<const Row> rows_;
   const Body& body_;
   Box box_;
@@ -229,19 +233,31 @@ void nest_items(std::span<PageBlock> blocks) {
   }
 }
 
-// A table that goes on from the page before needs its header here too.
-void repeat_header(const Table& before, Table& table) {
-  const auto first_text = [](const Table& one) {
-    std::string text;
-    for (const Table::Cell& cell : one.rows[0]) text += cell.empty() ? "|" : cell[0].text();
-    return text;
-  };
-  const bool aligned = std::ranges::equal(before.columns, table.columns, &Box::shares_width_with);
-  // A table of contents has none.
-  const Table::Cell& last = before.rows[0].back();
-  const bool has_header = last.empty() || has_letter(last[0].text()) || last[0].text().size() > 3;
-  if (aligned && has_header && first_text(before) != first_text(table)) {
-    table.rows.insert(table.rows.begin(), before.rows[0]);
+// Half a sentence cannot be quoted, and may say the opposite of the whole. So one that runs over a
+// page's end is finished on the page where it starts.
+void finish_sentence(std::span<PageBlock> before, std::vector<PageBlock>& blocks, float width) {
+  constexpr std::size_t kMostLines = 12;
+  constexpr std::size_t kLongestAbbreviation = 3;
+  if (blocks[0].kind != Kind::paragraph) return;
+  std::vector<Row>& lines = blocks[0].lines;
+  PageBlock* open = left_unfinished(before, lines[0], width);
+  for (std::size_t i = 0; open != nullptr && i < std::min(lines.size(), kMostLines); ++i) {
+    std::vector<const PageWord*> words = lines[i].words;
+    if (lines[i].reads_from_right()) std::ranges::reverse(words);
+    auto end = std::ranges::adjacent_find(words, [](const PageWord* word, const PageWord* next) {
+      return ibid::ends_sentence(word->text) && !word->text.ends_with(':') &&
+             word->text.size() > kLongestAbbreviation && !starts_in_lower_case(next->text) &&
+             next->size > 0.85F * word->size;
+    });
+    if (end == words.end() && !ends_sentence(lines[i])) continue;
+    if (end != words.end()) ++end;
+    const auto line = lines.begin() + static_cast<std::ptrdiff_t>(i);
+    open->lines.insert(open->lines.end(), lines.begin(), line);
+    open->lines.emplace_back(std::vector(words.begin(), end));
+    if (end != words.end()) *line = Row({end, words.end()});
+    lines.erase(lines.begin(), end == words.end() ? line + 1 : line);
+    if (lines.empty()) blocks.erase(blocks.begin());
+    return;
   }
 }
 
@@ -275,11 +291,14 @@ std::vector<std::vector<PageBlock>> blocks_of(std::span<const Page> pages,
     check_stop(stop);
     const Body own = page.recognised ? Body({&page, 1}) : body;
     std::vector<PageBlock> blocks;
+    float first_width = 0;
     auto by_turns = words_by_turns(page);
     const int main_turns = by_turns[0].empty() ? 0 : by_turns[0][0]->turns;
     for (auto& words : by_turns) {
       for (const auto& column : columns_of(rows_of(std::move(words)))) {
-        ColumnReader(column, own).add_to(blocks);
+        const ColumnReader reader(column, own);
+        if (blocks.empty()) first_width = reader.width();
+        reader.add_to(blocks);
       }
     }
     for (PageBlock& block : blocks) {
@@ -287,9 +306,11 @@ std::vector<std::vector<PageBlock>> blocks_of(std::span<const Page> pages,
         block.kind = Kind::heading;
     }
     nest_items(blocks);
-    if (!all.empty() && !all.back().empty() && all.back().back().kind == Kind::table &&
-        !blocks.empty() && blocks[0].kind == Kind::table) {
-      repeat_header(all.back().back().table, blocks[0].table);
+    if (!all.empty() && !all.back().empty() && !blocks.empty()) {
+      if (all.back().back().kind == Kind::table && blocks[0].kind == Kind::table) {
+        repeat_header(all.back().back().table, blocks[0].table);
+      }
+      finish_sentence(all.back(), blocks, first_width);
     }
     all.push_back(std::move(blocks));
   }

@@ -17,7 +17,8 @@ struct PageBlock {
   Table table;
 };
 
-// For each page, its blocks in the order of reading. The pages must outlive them.
+// For each page, its blocks in the order of reading. A page's last sentence may end with words of
+// the next page. The pages must outlive them.
 std::vector<std::vector<PageBlock>> blocks_of(std::span<const Page> pages,
                                               const std::stop_token& stop);
 

@@ -43,7 +43,11 @@ struct Table {
 // The table that these rows of a column start with, if they do.
 std::optional<Table> table_at(std::span<const Row> rows);
 
-// Takes out page numbers, and the headers and footers that are repeated from page to page.
+// If the table goes on from the one that ended the page before, gives it that one's header.
+void repeat_header(const Table& before, Table& table);
+
+// Takes out page numbers, and the headers and footers that are repeated from page to page, but for
+// the first page's header and the last page's footer.
 void drop_running_lines(std::span<Page> pages);
 
 }  // namespace ibid

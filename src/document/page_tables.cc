@@ -128,10 +128,58 @@ std::vector<Box> columns_under(std::span<const Cells> lines) {
   return columns;
 }
 
-// A header on the left above numbers on the right looks like two columns, which no line uses both
-// of.
+struct ColumnUse {
+  bool header = false;
+  bool body = false;
+  bool numbers = false;
+
+  bool complements(const ColumnUse& other) const {
+    return header != body && header == other.body && body == other.header;
+  }
+};
+
+std::vector<ColumnUse> uses_of(std::span<const Box> columns, std::span<const Cells> lines) {
+  constexpr std::size_t kMostHeaderLines = 3;
+  const auto has_number = [](const Cells& line) { return std::ranges::any_of(line, is_number); };
+  std::size_t body = std::find_if(lines.begin() + 1, lines.end(), has_number) - lines.begin();
+  if (body > kMostHeaderLines || body == lines.size()) body = 1;
+  std::vector<ColumnUse> uses(columns.size());
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    for (const Row& cell : lines[i]) {
+      ColumnUse& use = uses[column_of(cell.box, columns)];
+      (i < body ? use.header : use.body) = true;
+      use.numbers |= i >= body && is_number(cell);
+    }
+  }
+  return uses;
+}
+
+void join_to_previous(std::vector<Box>& columns, std::size_t column) {
+  columns[column - 1] = columns[column - 1].around(columns[column]);
+  columns.erase(columns.begin() + static_cast<std::ptrdiff_t>(column));
+}
+
+// A header on the left above numbers on the right looks like two columns, and the numbers may be
+// nearer to the next header. Where headers and values take turns, their order tells the pairs.
+void join_headers_to_values(std::vector<Box>& columns, std::span<const Cells> lines) {
+  const std::vector<ColumnUse> uses = uses_of(columns, lines);
+  std::size_t joined = 0;
+  for (std::size_t start = 0, end = 0; start < uses.size(); start = end) {
+    for (++end; end < uses.size() && uses[end].complements(uses[end - 1]);) ++end;
+    if (const std::size_t count = end - start; count > 1 && count % 2 == 1) {
+      const bool unnamed_labels = start == 0 && uses[0].body;
+      if (!unnamed_labels && !uses[start + 1].numbers) continue;
+      if (unnamed_labels) ++start;
+    }
+    for (std::size_t i = start + 1; i < end; i += 2) join_to_previous(columns, i - joined++);
+  }
+}
+
+// Neighbours that no line uses both of are one column, unless each has amounts, as Debit and Credit
+// do.
 void join_halves(std::vector<Box>& columns, std::span<const Cells> lines) {
   while (true) {
+    const std::vector<ColumnUse> uses = uses_of(columns, lines);
     std::vector<bool> parted(columns.size());
     for (const Cells& line : lines) {
       std::size_t before = columns.size();
@@ -144,11 +192,11 @@ void join_halves(std::vector<Box>& columns, std::span<const Cells> lines) {
     const auto gap = [&](std::size_t i) { return columns[i].left - columns[i - 1].right; };
     std::size_t best = 0;
     for (std::size_t i = 1; i < columns.size(); ++i) {
+      if (uses[i - 1].numbers && uses[i].numbers) continue;
       if (!parted[i] && (best == 0 || gap(i) < gap(best))) best = i;
     }
     if (best == 0) return;
-    columns[best - 1] = columns[best - 1].around(columns[best]);
-    columns.erase(columns.begin() + static_cast<std::ptrdiff_t>(best));
+    join_to_previous(columns, best);
   }
 }
 
@@ -215,6 +263,28 @@ void fill_rows(std::span<const Row> rows, std::span<const Cells> lines, Table& t
   }
 }
 
+// For rows of figures that use only some of these columns. Returns whether they are such.
+bool add_empty_columns(std::span<const Box> columns, Table& table) {
+  bool figures = false;
+  for (const Table::Cell& cell : table.rows[0]) {
+    if (!cell.empty() && cell[0].reads_from_right()) return false;
+    figures |= !cell.empty() && is_number(cell[0]);
+  }
+  std::vector<std::size_t> places;
+  for (const Box& own : table.columns) {
+    const std::size_t place = column_of(own, columns);
+    if (count_under(own, columns) != 1 || std::ranges::contains(places, place)) return false;
+    places.push_back(place);
+  }
+  if (!figures) return false;
+  for (auto& row : table.rows) {
+    auto cells = std::exchange(row, std::vector<Table::Cell>(columns.size()));
+    for (std::size_t i = 0; i < cells.size(); ++i) row[places[i]] = std::move(cells[i]);
+  }
+  table.columns.assign(columns.begin(), columns.end());
+  return true;
+}
+
 }  // namespace
 
 std::optional<Table> table_at(std::span<const Row> rows) {
@@ -225,6 +295,7 @@ std::optional<Table> table_at(std::span<const Row> rows) {
   const std::size_t label_lines = has_group_labels(all) ? 1 : 0;
   const std::span<Cells> lines = std::span(all).subspan(label_lines);
   Table table{.columns = columns_under(lines), .lines = all.size()};
+  join_headers_to_values(table.columns, lines);
   join_halves(table.columns, lines);
   const std::size_t spanning = part_close_cells(lines, table.columns);
   if (table.columns.size() < 2 || spanning * 3 > full * table.columns.size() / 2)
@@ -242,6 +313,23 @@ std::optional<Table> table_at(std::span<const Row> rows) {
     for (auto& row : table.rows) std::ranges::reverse(row);
   }
   return table;
+}
+
+void repeat_header(const Table& before, Table& table) {
+  const auto first_text = [](const Table& one) {
+    std::string text;
+    for (const Table::Cell& cell : one.rows[0]) text += cell.empty() ? "|" : cell[0].text();
+    return text;
+  };
+  // A table of contents has none.
+  const Table::Cell& last = before.rows[0].back();
+  const bool has_header = last.empty() || has_letter(last[0].text()) || last[0].text().size() > 3;
+  if (!has_header || first_text(before) == first_text(table)) return;
+  if (!std::ranges::equal(before.columns, table.columns, &Box::shares_width_with) &&
+      !add_empty_columns(before.columns, table)) {
+    return;
+  }
+  table.rows.insert(table.rows.begin(), before.rows[0]);
 }
 
 }  // namespace ibid

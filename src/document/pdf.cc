@@ -75,22 +75,15 @@ std::vector<const PageWord*> in_reading_order(const Row& row) {
   return words;
 }
 
-// A footnote's mark or a power, which must not read as more digits of the number before it.
 std::optional<std::string> as_raised(const PageWord& word, const Row& row) {
-  static const auto kRaised = split("⁰ ¹ ² ³ ⁴ ⁵ ⁶ ⁷ ⁸ ⁹", ' ');
-  if (word.size > 0.8F * row.size || word.box.middle() > row.box.middle() ||
-      !std::ranges::all_of(word.text, is_digit)) {
-    return std::nullopt;
-  }
-  std::string text;
-  for (const char digit : word.text) text += kRaised[digit - '0'];
-  return text;
+  const bool raised = word.size <= 0.85F * row.size && word.box.middle() <= row.box.middle();
+  return raised ? raised_number(word.text) : std::nullopt;
 }
 
 class Writer {
  public:
   Writer(std::span<const Page> pages, PdfText& result)
-      : spellings_(pages), result_(result), text_(result.extract.text) {}
+      : pages_(pages), spellings_(pages), result_(result), text_(result.extract.text) {}
 
   void write_page(const Page& page, std::span<const PageBlock> blocks) {
     page_ = &page;
@@ -215,11 +208,15 @@ class Writer {
   }
 
   void place(const PageWord& word, std::size_t start, std::size_t size) {
-    // A table's header may be that of the page before.
-    const PageWord* own = page_->words.data();
-    if (std::less()(&word, own) || !std::less()(&word, own + page_->words.size())) return;
+    const auto is_on = [&](const Page& page) {
+      const PageWord* first = page.words.data();
+      return !std::less()(&word, first) && std::less()(&word, first + page.words.size());
+    };
+    // A sentence may end on the next page; a table's header may be that of an earlier one.
+    const Page* page = is_on(*page_) || page_ == &pages_.back() ? page_ : page_ + 1;
+    if (!is_on(*page)) return;
     result_.words.push_back({{static_cast<Offset>(start), static_cast<Offset>(start + size)},
-                             static_cast<std::uint32_t>(result_.extract.page_starts.size()),
+                             static_cast<std::uint32_t>(page - pages_.data() + 1),
                              word.place,
                              line_});
   }
@@ -239,6 +236,7 @@ class Writer {
     }
   }
 
+  std::span<const Page> pages_;
   const Spellings spellings_;
   PdfText& result_;
   std::string& text_;
