@@ -24,9 +24,9 @@ def lines(x, y, rows, **style):
     return "".join(text(x, y + 12 * n, row, **style) for n, row in enumerate(rows))
 
 
-def table(y, lefts, rows):
+def table(y, lefts, rows, pitch=16):
     return "".join(
-        text(x, y + 16 * n, cell)
+        text(x, y + pitch * n, cell)
         for n, row in enumerate(rows)
         for x, cell in zip(lefts, row, strict=True)
     )
@@ -80,9 +80,10 @@ def pdf(*pages, title=None, page_keys="", trailer=""):
     return bytes(file) + end.encode()
 
 
-def docx(sentence):
+def docx(sentence, raised=""):
     namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-    body = f"<w:body><w:p><w:r><w:t>{sentence}</w:t></w:r></w:p></w:body>"
+    up = f'<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t>{raised}</w:t></w:r>'
+    body = f"<w:body><w:p><w:r><w:t>{sentence}</w:t></w:r>{up}</w:p></w:body>"
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         main = '<Relationship Id="1" Type="x/officeDocument" Target="word/document.xml"/>'

@@ -10,7 +10,7 @@ import conftest
 import pytest
 from chatting import Chat, attachment
 from pdfs import PROGRAMS, docx, lines, pdf, scanned, table, text
-from running_server import eventually
+from running_server import Server, eventually
 
 FERRY = text(60, 200, "The ferry to Skarvik leaves at nine.", 14)
 PILOT = text(60, 200, "The harbour pilot is called Ingrid.", 14)
@@ -71,9 +71,46 @@ class TestLayout:
         ]
         header = "| Buoy | Depth |\n|---|---|\n"
         assert text_of(server, pdf(*pages)) == (
-            f"{header}| North | 12 m |\n\n{header}| South | 9 m |\n| West | 30 m |\n\n"
-            "Depths are at low water."
+            f"Harbour survey, sheet 1\n\n{header}| North | 12 m |\n\n"
+            f"{header}| South | 9 m |\n| West | 30 m |\n\nDepths are at low water."
         )
+
+    def test_amounts_stay_in_their_columns_from_page_to_page(self, server):
+        # Each amount is nearer to the next column's header than to its own.
+        def sheet(rows, header=True):
+            top = table(40, (60, 200, 350), [("Item", "Debit", "Credit")]) if header else ""
+            return top + table(66, (60, 315, 470), rows, pitch=26)
+
+        pages = [
+            sheet([("Oil", "500", ""), ("Dues", "", "200"), ("Rope", "80", "")]),
+            sheet([("Tar", "11", ""), ("Toll", "", "12"), ("Wick", "13", "")]),
+            sheet([("Sale", "", "21"), ("Nail", "22", ""), ("Gift", "", "23")], header=False),
+            sheet([("Fee", "", "31"), ("Hire", "", "32"), ("Loan", "", "33")], header=False),
+        ]
+        tables = text_of(server, pdf(*pages)).split("\n\n")
+        assert [one.split("\n")[0] for one in tables] == ["| Item | Debit | Credit |"] * 4
+        assert [one.split("\n")[2:4] for one in tables] == [
+            ["| Oil | 500 | |", "| Dues | | 200 |"],
+            ["| Tar | 11 | |", "| Toll | | 12 |"],
+            ["| Sale | | 21 |", "| Nail | 22 | |"],
+            ["| Fee | | 31 |", "| Hire | | 32 |"],
+        ]
+
+    def test_a_sentence_is_finished_on_the_page_where_it_starts(self, server):
+        rest = ["spections of the reef. Storms came early", "that year and stayed until spring."]
+        server.write("Reef.pdf", pdf(lines(60, 700, LEFT[:3]), lines(60, 120, rest)))
+        [hit] = server.ibid.json("search", "inspections")["hits"]
+        assert hit["page"] == 1
+        assert hit["text"].endswith("between the inspections of the reef.")
+        boxes = call(server, "boxes", "Reef.pdf", start=hit["start"], end=hit["end"])["boxes"]
+        assert [box["page"] for box in boxes] == [1, 1, 1, 2]
+        assert found(server.ibid, "storms") == [("Reef.pdf", 2)]
+
+    def test_a_power_is_not_read_as_more_digits(self, server):
+        page = text(60, 200, "It weighs 10", 12) + text(126.7, 196, "6", 10)
+        assert text_of(server, pdf(page)) == "It weighs 10 ⁶"
+        server.write("Paper.docx", docx("It weighs 10", raised="-6"))
+        assert call(server, "note", "Paper.docx")["text"].strip() == "It weighs 10 ⁻⁶"
 
     def test_lists_and_code(self, server):
         page = lines(60, 120, ["• Oil for the lamp", "• Spare parts for the clockwork"])
@@ -211,7 +248,30 @@ class TestReaders:
         for _ in range(2):
             assert found(ibid, "pilot") == [("Port.pdf", 1)]
             file.touch()
+        file.rename(ibid.vault / "Moved.pdf")
+        assert found(ibid, "pilot") == [("Moved.pdf", 1)]
         assert len(runs()) == 2
+
+    def test_notes_do_not_wait_until_all_files_are_read(self, ibid, stand_in):
+        runs = stand_in("pdfinfo", "sleep 1; exit 1")
+        ibid.write("Private.md", "The pilot's salary.")
+        for number in range(200):
+            ibid.write(f"{number}.pdf", str(number))
+        with Server(ibid, "--vault", ibid.vault) as server:
+            eventually(runs)
+            ibid.write(".ibidignore", "Private.md\n")
+            server.write("New.md", "The ferry is late.")
+            assert server.tree()["notes"] == ["New.md"]
+            assert len(runs()) < 200
+
+    def test_an_export_of_passwords_is_left_out_under_any_name(self, ibid):
+        ibid.write("logins.csv", '"url","username","Password"\r\n"https://a.example","ada","ferry"')
+        ibid.write("export.csv", "name;login_username;login_password\nBank;ada;ferry\n")
+        ibid.write("1Password Emergency Kit.pdf", pdf(FERRY))
+        ibid.write("Policy.csv", "System,Password length\nFerry,12\n")
+        ibid.write("Choosing passwords.pdf", pdf(FERRY))
+        assert set(reasons(ibid.without_models()).values()) == {"may hold secrets"}
+        assert set(found(ibid, "ferry")) == {("Choosing passwords.pdf", 1), ("Policy.csv", None)}
 
     def test_a_program_that_does_not_run_is_not_the_fault_of_the_file(self, ibid, stand_in):
         stand_in("pdftotext", "exit 127")

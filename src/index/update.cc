@@ -26,7 +26,7 @@ constexpr std::size_t kSmallSegmentBytes = 4'000'000;
 constexpr std::size_t kMaxSmallSegments = 8;
 constexpr std::size_t kMaxThreads = 6;
 constexpr std::size_t kJobsPerThread = 100;
-constexpr Millis kBetweenSlowCommits{5000};
+constexpr Millis kRound{3000};
 
 struct Job {
   const FoundFile* file;
@@ -63,20 +63,31 @@ tsl::robin_map<std::int64_t, const Segment*> segments_to_merge(
   return chosen;
 }
 
+// What the rounds of one update have done so far.
+struct Tally {
+  Changes changes;
+  std::size_t jobs = 0;
+  std::set<std::string> given_to_readers;
+};
+
+// One round. Readers may have hours of work, and a note that is edited or ignored meanwhile cannot
+// wait for that, so a round starts readers only for a few seconds.
 class Update {
  public:
   Update(const Path& folder, Catalog& catalog, const Path& root, const Scan& scan,
-         const Monitor& monitor)
+         const Monitor& monitor, Tally& tally)
       : folder_(folder),
         catalog_(catalog),
         root_(root),
         scan_(scan),
         monitor_(monitor),
+        tally_(tally),
         before_(folder, catalog, scan.conventions),
         known_(catalog.files()),
         settings_(scan.conventions.fingerprint()) {}
 
-  Changes run() {
+  // Returns whether nothing is left for another round.
+  bool run() {
     plan();
     // The slow files come last, so that the notes are searchable meanwhile.
     const std::size_t slow =
@@ -91,15 +102,23 @@ class Update {
       }
     });
     check_stop(monitor_.stop);
-    catalog_.finish(try_again_ ? 0 : scan_.digest);
+    const std::size_t done = std::min(next_job_.load(), jobs_.size());
+    catalog_.finish(try_again_ || done < jobs_.size() ? 0 : scan_.digest);
     remove_unused_files();
-    return changes_;
+    tally_.jobs += done;
+    for (const Job& job : std::span(jobs_).first(done)) {
+      if (job.runs_a_reader()) tally_.given_to_readers.insert(job.file->path);
+    }
+    return done == jobs_.size();
   }
 
  private:
   void plan() {
     tsl::robin_map<std::string_view, const FileRecord*> unseen(known_.size() * 2);
-    for (const FileRecord& record : known_) unseen[record.path] = &record;
+    for (const FileRecord& record : known_) {
+      unseen[record.path] = &record;
+      if (record.segment != 0 && is_extracted(record.path)) extracted_[record.hash] = &record;
+    }
     std::vector<Job> unchanged;
     tsl::robin_map<std::int64_t, std::uint32_t> staying;
     for (const FoundFile& file : scan_.files) {
@@ -110,6 +129,11 @@ class Update {
       }
       const bool same = job.known != nullptr &&
                         (file.placeholder || (file.stamp != 0 && file.stamp == job.known->stamp));
+      // A file that keeps failing or changing must not keep the rounds going.
+      if (!same && tally_.given_to_readers.contains(file.path)) {
+        try_again_ = true;
+        continue;
+      }
       (same ? unchanged : jobs_).push_back(job);
       if (same) ++staying[job.known->segment];
     }
@@ -124,7 +148,7 @@ class Update {
     CatalogChange change;
     for (const auto& [path, record] : unseen) {
       change.removed.emplace_back(path);
-      changes_.removed += record->segment != 0 ? 1 : 0;
+      tally_.changes.removed += record->segment != 0 ? 1 : 0;
     }
     if (!change.removed.empty()) catalog_.apply(change);
   }
@@ -132,12 +156,15 @@ class Update {
   void work() {
     SegmentWriter writer;
     CatalogChange change;
-    Clock::time_point commit_due;
-    for (std::size_t i = 0; !monitor_.stop.stop_requested() && (i = next_job_++) < jobs_.size();) {
+    std::optional<Clock::time_point> end;
+    const auto goes_on = [&] {
+      return !monitor_.stop.stop_requested() && (!end || Clock::now() < *end);
+    };
+    for (std::size_t i = 0; goes_on() && (i = next_job_++) < jobs_.size();) {
       if (jobs_[i].runs_a_reader()) {
-        if (Clock::now() >= commit_due) {
+        if (!end) {
           commit(std::exchange(writer, {}), change);
-          commit_due = Clock::now() + kBetweenSlowCommits;
+          end = Clock::now() + kRound;
         }
         report();
       }
@@ -150,7 +177,8 @@ class Update {
 
   void report() {
     const std::scoped_lock lock(report_mutex_);
-    monitor_.report({"Reading notes", std::min(next_job_.load(), jobs_.size()) - 1, jobs_.size()});
+    monitor_.report({"Reading notes", tally_.jobs + std::min(next_job_.load(), jobs_.size()) - 1,
+                     tally_.jobs + jobs_.size()});
   }
 
   void take(const Job& job, SegmentWriter& writer, CatalogChange& change) {
@@ -166,7 +194,7 @@ class Update {
         change.restamped.push_back(std::move(record));
         return;
       }
-      if (job.runs_a_reader()) bytes = extract_from(file.path, bytes, monitor_.stop);
+      if (job.runs_a_reader()) bytes = extract(file.path, bytes, record.hash);
       const Document document = read_document(file.path, bytes, scan_.conventions);
       if (const auto reason = excluded_by_content(document)) fail(Fault::usage, "{}", *reason);
       record.note = writer.add(file.path, bytes, document);
@@ -196,12 +224,27 @@ class Update {
                                                            : segment_format::kMaxNoteBytes);
   }
 
+  // A file that was only moved or copied needs no reader.
+  std::string extract(std::string_view path, std::string_view bytes, std::uint64_t hash) const {
+    if (const auto twin = extracted_.find(hash);
+        twin != extracted_.end() && format_of(twin->second->path) == format_of(path)) {
+      const auto part =
+          std::ranges::find(before_.parts(), twin->second->segment, &Snapshot::Part::id);
+      try {
+        if (part != before_.parts().end()) return part->segment.source(twin->second->note);
+      } catch (const Error& error) {
+        if (error.fault() != Fault::damaged) throw;
+      }
+    }
+    return extract_from(path, bytes, monitor_.stop);
+  }
+
   void count(bool was_indexed, bool is_indexed) {
     const std::scoped_lock lock(report_mutex_);
     if (is_indexed) {
-      ++(was_indexed ? changes_.updated : changes_.added);
+      ++(was_indexed ? tally_.changes.updated : tally_.changes.added);
     } else if (was_indexed) {
-      ++changes_.removed;
+      ++tally_.changes.removed;
     }
   }
 
@@ -236,23 +279,29 @@ class Update {
   const Path& root_;
   const Scan& scan_;
   const Monitor& monitor_;
+  Tally& tally_;
   const Snapshot before_;
   const std::vector<FileRecord> known_;
   const std::uint64_t settings_;
 
   std::vector<Job> jobs_;
+  tsl::robin_map<std::uint64_t, const FileRecord*> extracted_;  // By hash.
   std::atomic<std::size_t> next_job_ = 0;
   std::atomic<bool> try_again_ = false;
   std::mutex catalog_mutex_;
   std::mutex report_mutex_;
-  Changes changes_;
 };
 
 }  // namespace
 
 Changes update_index(const Path& folder, Catalog& catalog, const Path& root, const Scan& scan,
                      const Monitor& monitor) {
-  return Update(folder, catalog, root, scan, monitor).run();
+  Tally tally;
+  for (std::optional<Scan> newer;
+       !Update(folder, catalog, root, newer ? *newer : scan, monitor, tally).run();) {
+    newer = scan_vault(root, nullptr, monitor.stop);
+  }
+  return tally.changes;
 }
 
 }  // namespace ibid

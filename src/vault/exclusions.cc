@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "base/text.h"
+#include "document/readable.h"
 
 namespace ibid {
 namespace {
@@ -30,18 +31,40 @@ bool names_secrets(std::string_view name) {
   const std::string_view stem = name.substr(0, dot);
   const std::string_view ending = name.substr(dot);
   if (ending == ".env" || is_among(stem, "secrets credentials passwords")) return true;
-  if (!is_among(ending, ".json .yaml .yml .toml .ini .cfg .conf .properties .xml .txt .csv .tsv")) {
+  const bool is_printout = ending == ".pdf" || ending == ".docx";
+  if (!is_printout &&
+      !is_among(ending, ".json .yaml .yml .toml .ini .cfg .conf .properties .xml .txt .csv .tsv")) {
     return false;
   }
-  if (is_among(stem, "key keys token tokens env")) return true;
   std::string letters(stem);
   std::erase_if(letters, std::not_fn(is_lower));
-  const auto marks = split(
-      "credential passwords clientsecret secretkey apikey apitoken accesskey accesstoken "
-      "authtoken privatekey serviceaccount kubeconfig keystore recoverycodes backupcodes",
-      ' ');
+  const auto has_any = [&](std::string_view marks) {
+    return std::ranges::any_of(split(marks, ' '),
+                               [&](std::string_view mark) { return letters.contains(mark); });
+  };
+  if (has_any("recoverycodes backupcodes passwordemergencykit mypasswords")) return true;
+  // A paper may well be about passwords or credentials.
+  if (is_printout) return false;
+  if (is_among(stem, "key keys token tokens env")) return true;
   return stem.contains("secrets") || letters.ends_with("secret") || letters.ends_with("password") ||
-         std::ranges::any_of(marks, [&](std::string_view mark) { return letters.contains(mark); });
+         has_any(
+             "credential passwords clientsecret secretkey apikey apitoken accesskey accesstoken "
+             "authtoken privatekey serviceaccount kubeconfig keystore");
+}
+
+// Browsers and password managers export under any name: "logins.csv", "export_2026.csv".
+bool has_password_column(const Document& table) {
+  const auto first = std::ranges::find_if(table.blocks, [](const Block& block) {
+    return block.kind == BlockKind::table_header || block.kind == BlockKind::table_row;
+  });
+  if (first == table.blocks.end() || first->kind != BlockKind::table_header) return false;
+  std::string header = fold(readable_text(table, first->range));
+  std::erase_if(header, [](char c) { return c != '|' && !is_lower(c); });
+  return std::ranges::any_of(split(header, '|'), [](std::string_view name) {
+    return is_among(name,
+                    "password loginpassword passphrase secretaccesskey passwort kennwort "
+                    "motdepasse contrasena senha");
+  });
 }
 
 }  // namespace
@@ -56,6 +79,7 @@ std::optional<std::string_view> excluded_by_name(std::string_view name, Format f
 
 std::optional<std::string_view> excluded_by_content(const Document& document) {
   if (document.drawing) return "drawing data";
+  if (document.format == Format::csv && has_password_column(document)) return kSecrets;
   const std::string_view text = document.text;
   const bool is_prose = document.format == Format::markdown || document.format == Format::html ||
                         document.format == Format::pdf || document.format == Format::docx;

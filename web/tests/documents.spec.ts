@@ -64,8 +64,15 @@ test("a PDF opens at a cited passage or a linked page, and shows its text", asyn
 
 test("a scan says that it is one, until it has been read", async ({ app, ibid }) => {
   await ibid.add("Receipt.pdf", pdfOf([""]));
-  await openByName(app, "Receipt.pdf");
+  await ibid.add("Ledger.pdf", pdfOf(Array.from({ length: 200 }, () => "")));
   const strip = app.getByRole("tabpanel").getByRole("region", { name: "Scan" });
+  await openByName(app, "Ledger.pdf");
+  await strip.getByRole("button", { name: "Make searchable" }).click();
+  await expect(strip).toContainText("of 200");
+  await strip.getByRole("button", { name: "Stop" }).click();
+  await expect(strip).toContainText("Ledger.pdf is a scan");
+
+  await openByName(app, "Receipt.pdf");
   await expect(strip).toContainText("Receipt.pdf is a scan");
   await strip.getByRole("button", { name: "Make searchable" }).click();
   await expect(strip).toBeHidden();
