@@ -64,6 +64,19 @@ class TestTheCard:
         assert scripted.requests == []
         assert "card" not in chat.ask("open kayak problems")["details"]
 
+    def test_a_day_is_when_a_note_was_edited_or_dated(self, chat):
+        write_all(chat.server, {"Tasks.md": f"- [ ] Tax 📅 {day(-1)}\n"})
+        assert rows(chat.ask("find notes edited today")) == ["Tasks.md"]
+        turn = chat.ask("open yesterday's note")
+        assert (rows(turn), opened(turn)) == (["Tasks.md"], None)
+        assert "card" not in chat.ask("show me the next flight to Mars")["details"]
+
+    def test_the_terminal_shows_the_note_that_is_opened(self, ibid):
+        for name in ("red", "long"):
+            ibid.write(f"{name}.md", f"The kayak is {name}.\n\n# Later\n\nSold in May.\n")
+        shown = ibid.without_models().run("chat", input="list my notes on the kayak\n2\n").stdout
+        assert shown.count("Sold in May.") == 1 and shown.count("contains kayak") == 2
+
     def test_next_last_and_first(self, chat):
         notes = {
             f"Daily/{day(-400)}.md": "Dentist: one filling.\n",
@@ -132,6 +145,29 @@ class TestTheCard:
             assert "crimson" in scripted.prompt()
             assert not re.search("stolen|hidden|list my notes", scripted.prompt())
             assert any("hidden.md was left out" in notice for notice in turn["notices"])
+
+
+def test_the_filter_line_holds_for_all_vaults_and_a_closed_one_reaches_no_prompt(chat, scripted):
+    server = chat.server
+    closed = "---\nuses: '[[Ledger]]'\n---\nThe ledger was robbed. #ops\n"
+    write_all(server, {"Ledger.md": "The ledger keeps balances. #ops\n", "Inner/Plan.md": closed})
+    server.post("vaults", {"root": str(server.ibid.vault / "Inner")})
+    server.ibid.run("config", "set", "--vault", "Inner", "ai", "off")
+    other = server.ibid.vault.parent / "other"
+    other.mkdir()
+    (other / "Cache.md").write_text("The cache of the ledger holds 4 GB.\n")
+    vaults = [server.vault, server.post("vaults", {"root": str(other)})["id"]]
+
+    def ask(question):
+        turn = chat.ask(question, scope=chat.scope(vaults=vaults))
+        applied = [one["applied"] for one in turn["details"].get("filters", [])]
+        return applied, {source["path"] for source in turn["sources"]}
+
+    assert ask("How much does the cache hold? #ops") == ([False], {"Cache.md"})
+    assert ask("find notes on the ledger #ops") == ([True], {"Ledger.md", "Inner/Plan.md"})
+    assert ask("summarise these") == ([], {"Ledger.md"})
+    assert ask("What uses the ledger?") == ([True], {"Ledger.md"})
+    assert not re.search("robbed|Plan", str(scripted.requests))
 
 
 class TestEarlierAnswers:

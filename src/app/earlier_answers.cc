@@ -40,18 +40,13 @@ AnswerSearch search_for(const Query& query) {
 class Grounds {
  public:
   Grounds(OpenVault& vault, const Query& query, const Reach& reach)
-      : vault_(vault), query_(query), reach_(reach) {
-    if (!query.within) return;
-    for (const std::uint32_t note : query.within->notes) {
-      filtered_.insert(query.within->snapshot->path(note));
-    }
-  }
+      : vault_(vault), query_(query), reach_(reach) {}
 
   bool admits(const std::string& path) {
     const auto [known, is_new] = admitted_.try_emplace(path);
     if (is_new) {
       known->second = (reach_.folder.empty() || path.starts_with(reach_.folder + '/')) &&
-                      (!query_.within || filtered_.contains(path)) &&
+                      passes_filters(path) &&
                       standing_of(vault_.root(), path, reach_.off_limits) == Standing::readable;
     }
     return known->second;
@@ -93,10 +88,15 @@ class Grounds {
   }
 
  private:
+  bool passes_filters(std::string_view path) const {
+    return !query_.within || std::ranges::any_of(query_.within->notes, [&](std::uint32_t note) {
+      return query_.within->snapshot->path(note) == path;
+    });
+  }
+
   OpenVault& vault_;
   const Query& query_;
   const Reach& reach_;
-  std::set<std::string_view> filtered_;
   std::map<std::string, bool> admitted_;
   std::optional<Ranking> ranking_;
 };

@@ -10,6 +10,17 @@
 #include "retrieval/mentions.h"
 
 namespace ibid {
+namespace {
+
+std::multiset<FilterLabel::Kind> kinds_applied(std::span<const FilterLabel> labels) {
+  std::multiset<FilterLabel::Kind> kinds;
+  for (const FilterLabel& label : labels) {
+    if (label.applied) kinds.insert(label.kind);
+  }
+  return kinds;
+}
+
+}  // namespace
 
 Narrowed narrow(OpenVault& vault, const Query& query) {
   try {
@@ -22,20 +33,39 @@ Narrowed narrow(OpenVault& vault, const Query& query) {
   }
 }
 
-Json to_json(const FilterLabel& label) {
+void FilterLine::offer(const std::vector<FilterLabel>& labels) {
+  if (std::pair(kinds_applied(labels).size(), labels.size()) >
+      std::pair(kinds_applied(labels_).size(), labels_.size())) {
+    labels_ = labels;
+  }
+}
+
+bool FilterLine::holds_for(std::span<const FilterLabel> labels) const {
+  return kinds_applied(labels) == kinds_applied(labels_);
+}
+
+bool FilterLine::narrows() const { return !kinds_applied(labels_).empty(); }
+
+void FilterLine::drop_all() {
+  for (FilterLabel& label : labels_) label.applied = false;
+}
+
+void FilterLine::show(const EventSink& on_event) const {
   constexpr std::array kKinds = {"tag", "person", "date", "edited", "property", "type", "link"};
-  return {{"kind", kKinds.at(std::to_underlying(label.kind))},
-          {"label", label.label},
-          {"applied", label.applied}};
+  Json all = Json::array();
+  for (const auto& [kind, label, applied] : labels_) {
+    all.push_back(
+        {{"kind", kKinds.at(std::to_underlying(kind))}, {"label", label}, {"applied", applied}});
+  }
+  if (!all.empty()) add_detail(on_event, "filters", std::move(all));
 }
 
 std::vector<Connection> connections_among(OpenVault& vault, std::span<const Span> excerpts) {
-  constexpr std::size_t kMostConnections = 12;
   std::vector<std::shared_ptr<const Note>> notes;
   for (const Span& excerpt : excerpts) {
     if (excerpt.vault == vault.root().native()) notes.push_back(excerpt.note);
   }
-  return connections_among(*vault.index().snapshot(), vault.root(), notes, kMostConnections);
+  return connections_among(*vault.index().snapshot(), vault.root(), notes, kMaxConnections);
 }
 
 std::string statement_of(const Connection& connection) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "app/open_vault.h"
+#include "chat/event.h"
 #include "retrieval/narrowing.h"
 #include "retrieval/typed_links.h"
 
@@ -13,9 +14,26 @@ namespace ibid {
 
 // Reads the filters in `query.text`, as of today. A query with none comes back as it was.
 Narrowed narrow(OpenVault& vault, const Query& query);
-Json to_json(const FilterLabel& label);
 
-// The typed links among the notes of those excerpts that are this vault's: at most twelve.
+// One line stands for the filters of several vaults: that of the vault where most apply.
+class FilterLine {
+ public:
+  void offer(const std::vector<FilterLabel>& labels);
+  // Whether a vault with these labels keeps to the line. If not, its notes must be left out.
+  bool holds_for(std::span<const FilterLabel> labels) const;
+  bool narrows() const;
+  void drop_all();
+
+  const std::vector<FilterLabel>& labels() const { return labels_; }
+  void show(const EventSink& on_event) const;
+
+ private:
+  std::vector<FilterLabel> labels_;
+};
+
+inline constexpr std::size_t kMaxConnections = 12;
+
+// The typed links among the notes of those excerpts that are this vault's.
 std::vector<Connection> connections_among(OpenVault& vault, std::span<const Span> excerpts);
 // "Booking service depends on Billing API."
 std::string statement_of(const Connection& connection);

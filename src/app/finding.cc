@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "app/filtering.h"
 #include "app/note_finder.h"
 #include "base/text.h"
 #include "grounding/link_writer.h"
@@ -72,14 +71,10 @@ std::string summary_of(const CardSearch& search, const FoundNotes& found,
                    found.total > sources.size() ? "; and more" : "");
 }
 
-Answer new_card(const CardSearch& search, bool may_open, const Reach& reach,
-                const EventSink& on_event, const Monitor& monitor) {
-  on_event({Event::Kind::status, "Searching"});
-  const FoundNotes found = find_rows(search, reach, monitor);
+Answer new_card(const CardSearch& search, const FoundNotes& found, bool may_open,
+                const EventSink& on_event) {
   for (const std::string& notice : found.notices) on_event({Event::Kind::notice, notice});
-  Json filters = Json::array();
-  for (const FilterLabel& label : found.labels) filters.push_back(to_json(label));
-  if (!filters.empty()) add_detail(on_event, "filters", std::move(filters));
+  found.filters.show(on_event);
 
   Answer answer{.status = found.rows.empty() ? AnswerStatus::no_match : AnswerStatus::grounded};
   Json card = {{"subject", search.subject}, {"notes", Json::array()},
@@ -87,7 +82,7 @@ Answer new_card(const CardSearch& search, bool may_open, const Reach& reach,
                {"may_open", may_open},      {"search", search_json(search)}};
   for (const CardRow& row : found.rows) {
     Json why = row.why;
-    for (const FilterLabel& label : found.labels) {
+    for (const FilterLabel& label : found.filters.labels()) {
       if (label.applied) why.push_back(label.label);
     }
     card["notes"].push_back(
@@ -172,15 +167,21 @@ std::optional<Answer> find_notes(const Reach& reach, std::string_view question,
     const std::size_t row = row_meant(reply->rows.front(), *last_card).value_or(0);
     return open_row(row, *last_card, reach, on_event);
   }
+  const auto rows_of = [&](const CardSearch& search) {
+    on_event({Event::Kind::status, "Searching"});
+    return find_rows(search, reach, monitor);
+  };
   if (reply && reply->kind != CardReply::Kind::read) {
     if (CardSearch search = search_of(*last_card); add_limit(search, *reply, reach)) {
-      return new_card(search, last_card->at("may_open"), reach, on_event, monitor);
+      return new_card(search, rows_of(search), last_card->at("may_open"), on_event);
     }
   }
   const auto request = parse_note_request(question);
   const auto search = request ? search_for(*request, reach, monitor) : std::nullopt;
   if (!search) return std::nullopt;
-  return new_card(*search, request->may_open, reach, on_event, monitor);
+  const FoundNotes found = rows_of(*search);
+  if (request->needs_a_row && found.rows.empty()) return std::nullopt;
+  return new_card(*search, found, request->may_open, on_event);
 }
 
 std::vector<Pinned> notes_of_card(const Reach& reach, std::string_view question,

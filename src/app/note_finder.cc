@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "app/filtering.h"
 #include "base/clock.h"
 #include "base/text.h"
+#include "document/scanning.h"
 #include "retrieval/facets.h"
 
 namespace ibid {
@@ -47,7 +47,7 @@ NoteMask notes_in_folder_named(const Snapshot& snapshot, std::string_view name) 
 // As a list would have it, in which "meeting" is a type and "2025" a year.
 Narrowed narrowed_as_list(OpenVault& vault, const Query& query) {
   Query list = query;
-  list.text = "list every " + query.text;
+  list.text = "notes, list every " + query.text;
   Narrowed narrowed = narrow(vault, list);
   narrowed.query.text = query.text;
   return narrowed;
@@ -65,13 +65,23 @@ bool names_person(const Term& term, const Narrowed& narrowed) {
   });
 }
 
+// The verb of "notes I wrote last week".
+bool goes_with_date(const Term& term, const Narrowed& narrowed) {
+  using enum FilterLabel::Kind;
+  return is_one_of(term.words.front(),
+                   "wrote written created made took dated edited modified changed updated") &&
+         std::ranges::any_of(narrowed.labels, [](const FilterLabel& label) {
+           return label.applied && (label.kind == date || label.kind == edited);
+         });
+}
+
 // "Meetings with Priya" is, but not "meetings with Zed" if there is no Zed.
 bool is_only_filters(const Query& typed, const Narrowed& narrowed) {
   if (!narrowed.query.within || !narrowed.query.within->is_the_answer) return false;
   const auto is_left = [&](const Term& term) { return has_term(narrowed.query, term); };
   return std::ranges::all_of(typed.terms, is_left) ||
          std::ranges::all_of(typed.terms, [&](const Term& term) {
-           return !is_left(term) || names_person(term, narrowed);
+           return !is_left(term) || names_person(term, narrowed) || goes_with_date(term, narrowed);
          });
 }
 
@@ -94,15 +104,11 @@ Narrowed narrowed_subject(OpenVault& vault, const Query& typed, NoteOrder order)
   std::vector<Term>& terms = narrowed.query.terms;
   if (narrowed.query.within) narrowed.query.within->is_the_answer = false;
   // A note has one spelling of a name at most, and the filter has seen to that.
-  std::erase_if(terms, [&](const Term& term) { return !has_term(typed, term); });
+  std::erase_if(terms, [&](const Term& term) {
+    return !has_term(typed, term) || goes_with_date(term, narrowed);
+  });
   if (!std::ranges::all_of(terms, is_person)) std::erase_if(terms, is_person);
   return narrowed;
-}
-
-NoteMask mask_of(const NoteSet& set) {
-  NoteMask mask(*set.snapshot);
-  for (const std::uint32_t note : set.notes) mask.add(note);
-  return mask;
 }
 
 class VaultFinding {
@@ -118,17 +124,12 @@ class VaultFinding {
     return card_rows(vault_.root(), ranking, query, {}).rows;
   }
 
-  void add_rows(const CardSearch& search, FoundNotes& found) {
-    Query query = query_for(search.subject);
-    // "Project Gangway" is a name before it is a type and a word.
-    if (search.order != NoteOrder::best || range_in(search.subject) ||
-        search.subject.contains('#') ||
-        !std::ranges::contains(rows_by_name(search.subject), CardRow::Name::is_subject,
-                               &CardRow::name)) {
-      Narrowed narrowed = narrowed_subject(vault_, query, search.order);
-      query = std::move(narrowed.query);
-      if (found.labels.empty() || query.within) found.labels = std::move(narrowed.labels);
-    }
+  Narrowed subject_of(const CardSearch& search, bool is_a_name) const {
+    const Query query = query_for(search.subject);
+    return is_a_name ? Narrowed{query} : narrowed_subject(vault_, query, search.order);
+  }
+
+  void add_rows(const CardSearch& search, Query query, FoundNotes& found) {
     // With a date for a subject, no note of that time is the answer, not a reason to look further.
     if (!query.within && range_in(search.subject)) return;
     keep_within_limits(search, query);
@@ -144,6 +145,7 @@ class VaultFinding {
   Query query_for(std::string_view subject) const {
     Query query = parse_question(subject);
     query.folder = reach_.folder;
+    query.deeper = reach_.deeper;
     return query;
   }
 
@@ -151,7 +153,7 @@ class VaultFinding {
     if (!query.terms.empty() && limits_of(search).empty()) return;
     const auto snapshot = query.within ? query.within->snapshot : vault_.index().snapshot();
     NoteMask notes = NoteMask::of_folder(*snapshot, reach_.folder);
-    if (query.within) notes &= mask_of(*query.within);
+    if (query.within) notes &= NoteMask(*query.within);
     if (const auto range = range_in(search.dates)) notes &= notes_mentioning(*snapshot, *range);
     if (!search.folder.empty()) notes &= notes_in_folder_named(*snapshot, search.folder);
     for (const std::string& filter : search.filters) {
@@ -160,7 +162,7 @@ class VaultFinding {
       if (passing && passing->snapshot != snapshot) {
         fail(Fault::conflict, "the notes changed during the search; ask again");
       }
-      notes &= passing ? mask_of(*passing) : NoteMask(*snapshot);
+      notes &= passing ? NoteMask(*passing) : NoteMask(*snapshot);
     }
     for (const std::string& words : search.words) {
       for (Term& term : parse_question(words).terms) {
@@ -225,16 +227,22 @@ class VaultFinding {
   const Monitor& monitor_;
 };
 
+std::vector<CardRow> rows_by_name(std::string_view subject, const Reach& reach,
+                                  const Monitor& monitor) {
+  std::vector<CardRow> rows;
+  for (OpenVault* vault : reach.vaults) {
+    rows.append_range(VaultFinding(*vault, reach, monitor).rows_by_name(subject));
+  }
+  return rows;
+}
+
 }  // namespace
 
 std::optional<CardSearch> search_for(const NoteRequest& request, const Reach& reach,
                                      const Monitor& monitor) {
   CardSearch search{request.subject, request.order};
   if (request.proof == NoteRequest::Proof::none && request.order == NoteOrder::best) return search;
-  std::vector<CardRow> rows;
-  for (OpenVault* vault : reach.vaults) {
-    rows.append_range(VaultFinding(*vault, reach, monitor).rows_by_name(request.subject));
-  }
+  const std::vector<CardRow> rows = rows_by_name(request.subject, reach, monitor);
   const auto needed = request.proof == NoteRequest::Proof::name_is_subject
                           ? CardRow::Name::is_subject
                           : CardRow::Name::has_words;
@@ -288,9 +296,20 @@ std::vector<std::string> limits_of(const CardSearch& search) {
 }
 
 FoundNotes find_rows(const CardSearch& search, const Reach& reach, const Monitor& monitor) {
+  // "Project Gangway" is a name before it is a type and a word.
+  const bool is_a_name = search.order == NoteOrder::best && !range_in(search.subject) &&
+                         !search.subject.contains('#') &&
+                         std::ranges::contains(rows_by_name(search.subject, reach, monitor),
+                                               CardRow::Name::is_subject, &CardRow::name);
   FoundNotes found;
+  std::vector<Narrowed> subjects;
   for (OpenVault* vault : reach.vaults) {
-    VaultFinding(*vault, reach, monitor).add_rows(search, found);
+    subjects.push_back(VaultFinding(*vault, reach, monitor).subject_of(search, is_a_name));
+    found.filters.offer(subjects.back().labels);
+  }
+  for (std::size_t i = 0; i < subjects.size(); ++i) {
+    if (!found.filters.holds_for(subjects[i].labels)) continue;
+    VaultFinding(*reach.vaults[i], reach, monitor).add_rows(search, subjects[i].query, found);
   }
   settle_rows(found.rows, search.order);
   found.total = found.rows.size();

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
+#include "app/filtering.h"
 #include "app/research.h"
 #include "retrieval/card_rows.h"
-#include "retrieval/narrowing.h"
 
 // The search behind a card of notes.
 namespace ibid {
@@ -28,7 +28,7 @@ struct FoundNotes {
   std::size_t total = 0;
   bool is_cut_short = false;  // Still more notes fit than were looked at.
   bool first_is_ahead = false;
-  std::vector<FilterLabel> labels;
+  FilterLine filters;
   std::vector<std::string> notices;
 };
 

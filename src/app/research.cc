@@ -1,6 +1,7 @@
 #include "app/research.h"
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "app/earlier_answers.h"
 #include "app/filtering.h"
@@ -13,7 +14,6 @@ namespace {
 
 // So that the notes which are left out do not crowd out the rest.
 constexpr std::size_t kNotesSifted = 200;
-constexpr std::size_t kMaxConnections = 12;
 
 // The searches of one turn.
 class Research {
@@ -25,23 +25,29 @@ class Research {
     on_event_({Event::Kind::status, reach_.vaults.empty() ? "Reading the notes" : "Searching"});
     query.folder = reach_.folder;
     query.deeper = reach_.deeper;
-    const std::vector<Query> queries = narrow_each(query);
-    std::vector<OpenVault::Found> all;
-    all.reserve(queries.size());
-    EvidenceRequest request{.query = query,
-                            .pinned = reach_.pinned,
-                            .budget = readership.budget,
-                            .generous = readership.kind == Readership::Kind::remote_model};
-    for (std::size_t i = 0; i < queries.size(); ++i) {
-      OpenVault& vault = *reach_.vaults[i];
-      const auto& found = all.emplace_back(find_within_limits(vault, queries[i]));
-      for (const auto& notice : found.result.notices) on_event_({Event::Kind::notice, notice});
-      request.searches.push_back(
-          {vault.root(), &found.result.ranking, found.likeness, found.relevance, &queries[i]});
-      if (found.result.coverage) search_model_ = found.keep_alive;
-    }
-    Evidence evidence = gather_evidence(request);
     const bool quoted = readership.kind == Readership::Kind::user;
+    FilterLine line;
+    std::vector<Query> queries = narrow_each(query, line);
+    Evidence evidence = search(query, queries, readership);
+    // The answer may lie in a vault that the filters shut out, or be in other words than those by
+    // which they were judged.
+    const bool lists = std::ranges::any_of(
+        queries, [](const Query& one) { return one.within && one.within->is_the_answer; });
+    if (line.narrows() && !lists && (quoted ? evidence.quotes : evidence.excerpts).empty()) {
+      // "Books" is worth searching for, and "last week" is not.
+      const bool as_typed = std::ranges::any_of(line.labels(), [](const FilterLabel& label) {
+        return label.applied && label.kind == FilterLabel::Kind::type;
+      });
+      std::vector<Query> open = as_typed ? std::vector(queries.size(), query) : queries;
+      for (Query& one : open) one.within.reset();
+      Evidence wider = search(query, open, readership);
+      if (!(quoted ? wider.quotes : wider.excerpts).empty()) {
+        evidence = std::move(wider);
+        queries = std::move(open);
+        line.drop_all();
+      }
+    }
+    line.show(on_event_);
     add_connections(evidence, quoted ? evidence.quotes : evidence.excerpts);
     if (!quoted) {
       evidence.excerpts.append_range(
@@ -55,29 +61,40 @@ class Research {
   }
 
  private:
-  // One for each vault. Where some vault has notes that pass a filter, those that have none drop
-  // out, or the answer would draw on notes that the filter line denies.
-  std::vector<Query> narrow_each(const Query& query) const {
+  // One for each vault. A vault where other filters apply than the line says has no notes in it.
+  std::vector<Query> narrow_each(const Query& query, FilterLine& line) const {
     std::vector<Narrowed> all;
     all.reserve(reach_.vaults.size());
-    for (OpenVault* vault : reach_.vaults) all.push_back(narrow(*vault, query));
-    const auto applied = [](const Narrowed& one) {
-      return std::pair(std::ranges::count_if(one.labels, &FilterLabel::applied), one.labels.size());
-    };
-    const auto most = std::ranges::max_element(all, {}, applied);
-    if (most != all.end() && !most->labels.empty()) {
-      Json labels = Json::array();
-      for (const FilterLabel& label : most->labels) labels.push_back(to_json(label));
-      add_detail(on_event_, "filters", std::move(labels));
-    }
+    for (OpenVault* vault : reach_.vaults)
+      line.offer(all.emplace_back(narrow(*vault, query)).labels);
     std::vector<Query> queries;
     for (std::size_t i = 0; i < all.size(); ++i) {
-      Query& narrowed = queries.emplace_back(all[i].query);
-      if (applied(all[i]).first < applied(*most).first) {
+      Query& narrowed = queries.emplace_back(std::move(all[i].query));
+      if (!line.holds_for(all[i].labels)) {
         narrowed.within = NoteSet{reach_.vaults[i]->index().snapshot()};
       }
     }
     return queries;
+  }
+
+  Evidence search(const Query& query, std::span<const Query> queries, Readership readership) {
+    std::vector<OpenVault::Found> all;
+    all.reserve(queries.size());
+    EvidenceRequest request{.query = query,
+                            .pinned = reach_.pinned,
+                            .budget = readership.budget,
+                            .generous = readership.kind == Readership::Kind::remote_model};
+    for (std::size_t i = 0; i < queries.size(); ++i) {
+      OpenVault& vault = *reach_.vaults[i];
+      const auto& found = all.emplace_back(find_within_limits(vault, queries[i]));
+      for (const auto& notice : found.result.notices) {
+        if (told_.insert(notice).second) on_event_({Event::Kind::notice, notice});
+      }
+      request.searches.push_back(
+          {vault.root(), &found.result.ranking, found.likeness, found.relevance, &queries[i]});
+      if (found.result.coverage) search_model_ = found.keep_alive;
+    }
+    return gather_evidence(request);
   }
 
   OpenVault::Found find_within_limits(OpenVault& vault, const Query& query) const {
@@ -112,6 +129,7 @@ class Research {
   const EventSink& on_event_;
   const Monitor& monitor_;
   std::shared_ptr<SemanticSearch> search_model_;
+  std::set<std::string> told_;
 };
 
 // "Summarise these" reads the found notes, and the files that are attached, instead of searching.
@@ -122,7 +140,7 @@ std::optional<Reach> reach_of_card(const Reach& reach, std::string_view question
   for (const Pinned& pinned : reach.pinned) {
     if (pinned.vault.empty() && !pinned.selection) notes.push_back(pinned);
   }
-  return Reach{.pinned = std::move(notes), .off_limits = reach.off_limits};
+  return Reach{.pinned = std::move(notes), .off_limits = reach.off_limits, .deeper = reach.deeper};
 }
 
 }  // namespace

@@ -59,7 +59,7 @@ void AnswerView::finish(const Answer& answer) {
     return print_json(json);
   }
   end_line();
-  if (details_.contains("card")) return show_card(details_["card"]);
+  if (details_.contains("card")) return show_card(details_["card"], answer.sources);
   const bool cites = std::ranges::any_of(answer.sources, &Source::cited);
   if (!answer.sources.empty()) print(cites ? "" : "\nRead, but not cited:", Style::dim);
   for (const Source& source : answer.sources) {

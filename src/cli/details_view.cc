@@ -1,5 +1,6 @@
 #include "cli/details_view.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/format.h"
@@ -28,6 +29,35 @@ void tell_filters(const Json& filters, bool applied, std::string_view lead) {
   if (!labels.empty()) tell(formatted("{}: {}", lead, join(labels, ", ")));
 }
 
+void show_rows(const Json& card) {
+  int number = 0;
+  for (const Json& note : card.at("notes")) {
+    const bool is_ahead = card.value("open", -1) == number;
+    write(stdout, formatted("\n{}{} ", ++number, is_ahead ? '>' : '.'));
+    write(stdout, one_line(note.at("title"), 80), Style::bold);
+    write(stdout, "  " + place_of(note), Style::accent);
+    const std::string date = note.value("when", note.value("date", ""));
+    print(date.empty() ? "" : "  " + date, Style::dim);
+    print("   " + one_line(note.at("plain"), 200));
+    const auto why = note.at("why").get<std::vector<std::string>>();
+    if (!why.empty()) print("   " + join(why, "; "), Style::dim);
+  }
+}
+
+void show_note(const Span& span) {
+  constexpr std::size_t kMostShown = 3000;
+  const std::string_view text = trim(span.note->document.text);
+  std::string_view shown = clip(text, kMostShown);
+  if (shown.size() < text.size()) shown = shown.substr(0, shown.rfind('\n'));
+  print(formatted("\n{}/{}", span.vault, span.note->path), Style::accent);
+  for (const std::string_view line : split(shown, '\n')) {
+    print(line.substr(0, line.find_last_not_of('\r') + 1));
+  }
+  if (shown.size() < text.size()) {
+    print(formatted("… and {} more", size_text(text.size() - shown.size())), Style::dim);
+  }
+}
+
 }  // namespace
 
 void show_early_details(const Json& details) {
@@ -48,19 +78,10 @@ void show_early_details(const Json& details) {
   }
 }
 
-void show_card(const Json& card) {
-  int number = 0;
-  for (const Json& note : card.at("notes")) {
-    const bool is_ahead = card.value("open", -1) == number;
-    write(stdout, formatted("\n{}{} ", ++number, is_ahead ? '>' : '.'));
-    write(stdout, one_line(note.at("title"), 80), Style::bold);
-    write(stdout, "  " + place_of(note), Style::accent);
-    const std::string date = note.value("when", note.value("date", ""));
-    print(date.empty() ? "" : "  " + date, Style::dim);
-    print("   " + one_line(note.at("plain"), 200));
-    const auto why = note.at("why").get<std::vector<std::string>>();
-    if (!why.empty()) print("   " + join(why, "; "), Style::dim);
-  }
+void show_card(const Json& card, std::span<const Source> sources) {
+  // When a row is picked, it alone is cited, and the list is on the screen already.
+  if (!card.contains("open") || std::ranges::all_of(sources, &Source::cited)) show_rows(card);
+  if (card.contains("open")) show_note(sources[card["open"].get<std::size_t>()].span);
 }
 
 void show_connections(const Json& connections) {

@@ -63,7 +63,8 @@ class RangeReader {
   RangeReader(std::string_view text, Date today)
       : in_(text),
         today_(today),
-        looks_ahead_(in_.has_any("due will upcoming planned scheduled coming deadline deadlines")),
+        looks_ahead_(in_.has_any("due will upcoming planned scheduled coming deadline deadlines") &&
+                     !in_.has_any("was were")),
         tells_of_past_(in_.has_any("did was were happened wrote edited notes")) {
     for (std::size_t at = 0; const auto found = find_date(text, at); at = found->end) {
       whole_dates_.push_back(*found);
@@ -87,8 +88,12 @@ class RangeReader {
 
  private:
   WrittenRange with_its_words(int at, Period period) const {
+    const int all_days = period.range.days();
+    if (all_days >= 28) at = keep_to_part(at, period);
     const int before = in_.is(at - 1, "the") ? at - 2 : at - 1;
-    const Form stretch = period.form == Form::relative ? Form::relative : Form::stretch;
+    const bool is_near =
+        period.form == Form::relative || (period.form == Form::day && period.yearless);
+    const Form stretch = is_near ? period.form : Form::stretch;
     const auto written = [&](DateRange range, Form form, int first, bool bare = false) {
       return WrittenRange{range, form, in_.start(first), in_.end(period.end - 1), bare};
     };
@@ -101,15 +106,20 @@ class RangeReader {
     }
     const auto [first, last] = period.range;
     if (in_.is(before, "since")) return written({first, std::max(today_, last)}, stretch, before);
-    if (in_.is(before, "after"))
-      return written({.first = moved(last, Unit::day, 1)}, stretch, before);
+    // "Before the end of March" includes its last days.
+    const bool is_part = period.range.days() < all_days;
+    if (in_.is(before, "after")) {
+      return written({.first = is_part ? first : moved(last, Unit::day, 1)}, stretch, before);
+    }
     if (in_.is(before, "before")) {
-      return written({.last = moved(first, Unit::day, -1)}, stretch, before);
+      return written({.last = is_part ? last : moved(first, Unit::day, -1)}, stretch, before);
     }
     if (in_.is(before, "until till") || (looks_ahead_ && in_.is(before, "by"))) {
       return written({.last = last}, stretch, before);
     }
-    const bool placed = in_.is(before, "in on during from for of throughout");
+    // "Over 2000" is an amount.
+    const bool placed = in_.is(before, "in on during from for of throughout") ||
+                        (!period.bare && in_.is(before, "over within"));
     WrittenRange plain =
         written(period.range, period.form, placed ? before : at, period.bare && !placed);
     if (period.yearless && !period.range.contains(today_)) {
@@ -117,6 +127,27 @@ class RangeReader {
       plain.in_other_year = {moved(first, Unit::year, years), moved(last, Unit::year, years)};
     }
     return plain;
+  }
+
+  // "Early March", "the end of last year": a half, since people do not agree on less. Returns the
+  // token where that starts.
+  int keep_to_part(int at, Period& period) const {
+    const bool is_week = in_.is(at - 1, "of") && in_.is(at - 2, "week");
+    const int word = is_week ? at - 3 : in_.is(at - 1, "of") ? at - 2 : at - 1;
+    const int all = period.range.days();
+    const int kept = is_week ? 7 : (all + 1) / 2;
+    int skipped = 0;
+    if (in_.is(word, is_week ? "last final" : word == at - 1 ? "late" : "end")) {
+      skipped = all - kept;
+    } else if (!is_week && in_.is(word, "mid middle")) {
+      skipped = (all - kept) / 2;
+    } else if (!in_.is(word, is_week ? "first" : word == at - 1 ? "early" : "start beginning")) {
+      return at;
+    }
+    const Date first = moved(period.range.first, Unit::day, skipped);
+    period.range = {first, moved(first, Unit::day, kept - 1)};
+    period.bare = false;
+    return word;
   }
 
   std::optional<Period> second_end(const Period& first, bool between) const {
@@ -128,11 +159,12 @@ class RangeReader {
     return gap == "-" || gap == "–" || gap == ".." ? period_at(at) : std::nullopt;
   }
 
-  // An end with no year takes the one that puts it nearest to the other.
-  static DateRange joined(const Period& from, const Period& to) {
+  // An end with no year takes the one that puts it nearest to the other. If neither has one, it is
+  // the latest such range that has begun, or the next that has not ended.
+  DateRange joined(const Period& from, const Period& to) const {
     DateRange range{from.range.first, to.range.last};
     const int years = int{range.last.year()} - int{range.first.year()};
-    if (from.yearless) {
+    if (from.yearless && (!to.yearless || looks_ahead_)) {
       range.first = moved(range.first, Unit::year, years);
       if (range.first > range.last) range.first = moved(range.first, Unit::year, -1);
     } else if (to.yearless) {
@@ -274,7 +306,8 @@ class RangeReader {
   Period in_its_year(Date first, Unit unit, Form form, int end, std::optional<int> step) const {
     const DateRange now = around(first, unit);
     int years = 0;
-    if (step) {
+    // In January, "what did I do this December" is not about the one to come.
+    if (step && (*step != 0 || !tells_of_past_)) {
       years = *step < 0 && now.last >= today_ ? -1 : *step > 0 && now.first <= today_ ? 1 : 0;
     } else {
       years = looks_ahead_ ? (now.last < today_ ? 1 : 0) : (now.first > today_ ? -1 : 0);

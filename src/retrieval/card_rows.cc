@@ -160,6 +160,9 @@ std::optional<Dated> best_date(std::vector<Dated> dates, NoteOrder order, Date t
 // False if the note is not of the days that are wanted.
 bool place_in_time(CardRow& row, const Reading& reading, const CardCriteria& criteria) {
   const Document& document = row.span.note->document;
+  if (criteria.order == NoteOrder::best && row.when && lies_in(*row.when, criteria.only)) {
+    return true;
+  }
   std::vector<Dated> dates = reading.dates(criteria.order == NoteOrder::next);
   if (criteria.only) {
     // A note of this year is not one of last year for mentioning it.
@@ -264,6 +267,8 @@ CardRows card_rows(const std::string& vault, const Ranking& ranking, const Query
           std::ranges::count_if(file, [](char c) { return is_alnum(c) && !is_digit(c); }) == 0) {
         row.name = Name::is_subject;
       }
+    } else if (criteria.named) {
+      row.is_sure = false;  // It only mentions those days.
     }
     const bool by_time = criteria.order != NoteOrder::best || criteria.only;
     if (!by_time || place_in_time(row, reading, criteria)) found.rows.push_back(std::move(row));

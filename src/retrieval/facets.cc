@@ -39,6 +39,10 @@ std::vector<Range> in_order(std::vector<Range> places) {
 
 }  // namespace
 
+NoteMask::NoteMask(const NoteSet& set) : NoteMask(*set.snapshot) {
+  for (const std::uint32_t note : set.notes) add(note);
+}
+
 NoteMask NoteMask::of_folder(const Snapshot& snapshot, std::string_view folder) {
   std::string start(folder);
   if (!start.empty() && !start.ends_with('/')) start += '/';

@@ -17,6 +17,7 @@ class NoteMask {
   NoteMask() = default;
   // With no note.
   explicit NoteMask(const Snapshot& snapshot) : bits_((snapshot.note_slots() + 63) / 64) {}
+  explicit NoteMask(const NoteSet& set);
   // The notes below a folder; all if it is empty.
   static NoteMask of_folder(const Snapshot& snapshot, std::string_view folder);
 

@@ -1,6 +1,7 @@
 #include "retrieval/filter_reader.h"
 
 #include <set>
+#include <utility>
 
 #include "base/format.h"
 #include "base/text.h"
@@ -26,7 +27,7 @@ bool has_sign(const Tokens& in, int at, std::string_view sign) {
 
 bool looks_like_code(const Tokens& in, int at) {
   const std::string_view word = in.word(at);
-  const bool colour = (word.size() == 3 || word.size() == 6) &&
+  const bool colour = (word.size() == 3 || word.size() == 6 || word.size() == 8) &&
                       word.find_first_not_of("0123456789abcdef") == std::string_view::npos;
   return colour ||
          in.is(at, "include define pragma if ifdef ifndef else endif undef import region");
@@ -100,6 +101,12 @@ FilterReader::FilterReader(Index& index, const Snapshot& snapshot, const Tokens&
   for (const WrittenRange& written : find_date_ranges(in_.text(), today)) read_date(written, today);
   read_each(&FilterReader::read_property);
   read_each(&FilterReader::read_plain_name);
+  // All notes but those of a person, a time or a link are too many to mean anything.
+  if (!std::ranges::contains(filters, Kind::type, &Filter::kind)) {
+    std::erase_if(filters, [](const Filter& filter) {
+      return filter.negated && filter.kind != Kind::tag && filter.kind != Kind::property;
+    });
+  }
   std::ranges::sort(filters, {}, [](const Filter& filter) { return filter.phrase.first; });
 }
 
@@ -130,14 +137,15 @@ void FilterReader::read_tag(int at) {
   }
   if (typed.find_first_not_of("0123456789-_") == std::string::npos) return;
   if (!signed_tag && is_english_function_word(in_.word(at))) return;
-
-  // "What does #card do?" is about the tag, which its manual may only show as code.
-  if (in_.is(at - 1, "use using") || (in_.is(at - 1, "does") && in_.is(last, "do mean"))) return;
+  if (is_spoken_of({first, last})) return;
 
   const bool meant = signed_tag ? !looks_like_code(in_, at) : tagged;
   const std::set<std::string> tags = tags_meant(snapshot_, typed, meant);
+  // "What is a tagged union?"
+  const bool is_adjective = is_english_function_word(in_.word(first - 1)) && !wants_list();
   if (tags.empty() &&
-      (!meant || (!signed_tag && !find_fact(snapshot_, facts_start(FactKind::tag))))) {
+      (!meant ||
+       (!signed_tag && (is_adjective || !find_fact(snapshot_, facts_start(FactKind::tag)))))) {
     return;
   }
   Filter filter{.kind = Kind::tag,
@@ -191,8 +199,18 @@ void FilterReader::read_handle(int at) {
       .reported = true,
       .notes = notes_about(known != nullptr ? *known : person),
       .places = [person](const Document& note) { return places_of_person(note, person); }};
-  // "@Override" is a word like any other. A first name that several people share is not.
-  if (known == nullptr && !filter.notes.empty() && notes_naming(snapshot_, person).empty()) return;
+  // "@Override" and "@media" are words like any other. A first name that several people share is
+  // not.
+  if (person.path.empty() && !filter.notes.empty()) {
+    constexpr std::size_t kMostPlainUses = 30;
+    const std::size_t marked = notes_naming(snapshot_, person).count();
+    const bool is_thing = is_spoken_of({at, last}) || (at == 2 && in_.is(0, "what") &&
+                                                       in_.is(1, "is s") && in_.is(last, "for"));
+    if (is_thing || (known == nullptr && marked == 0) ||
+        filter.notes.count() > kMostPlainUses + (10 * marked)) {
+      return;
+    }
+  }
   add(std::move(filter));
 }
 
@@ -209,9 +227,8 @@ bool FilterReader::may_be_a_person(int at) const {
 
 void FilterReader::read_plain_name(int at) {
   constexpr int kLongestName = 4;
-  if (!in_.is_capital(at) || is_english_function_word(in_.word(at)) || !may_be_a_person(at)) {
-    return;
-  }
+  const bool is_name = in_.is_capital(at) || in_.is(at - 1, "with without");
+  if (!is_name || is_english_function_word(in_.word(at)) || !may_be_a_person(at)) return;
   const auto roster = index_.roster(snapshot_);
   for (int last = std::min(at + kLongestName, in_.size()); last > at; --last) {
     const Person* person = roster->find(in_.typed(at, last));
@@ -229,10 +246,17 @@ void FilterReader::read_plain_name(int at) {
         continue;
       other_spellings.push_back(std::move(other));
     }
-    if (!wants_list()) return;
+    // "What did @ada do? And what about Sam?"
+    const bool replaces = last == in_.size() && in_.is(at - 1, "about and") &&
+                          std::ranges::any_of(filters, [&](const Filter& earlier) {
+                            return earlier.kind == Kind::person &&
+                                   in_.typed(earlier.phrase.first, last).contains('?');
+                          });
+    if (!wants_list() && !replaces) return;
     add({.kind = Kind::person,
          .label = '@' + person->name,
          .phrase = {at, last},
+         .certainty = replaces ? Certainty::likely : Certainty::guess,
          .notes = notes_about(*person),
          .places = [one = *person](const Document& note) { return places_of_person(note, one); }});
     return;
@@ -284,9 +308,15 @@ void FilterReader::read_date(const WrittenRange& written, Date today) {
                         !in_.has_any("did was were happened have has had since");
   const bool likely = listed || (own && written.form != Form::year) || (precise && in_diary);
   filter.certainty = likely && !nowadays ? Certainty::likely : Certainty::guess;
-  filter.notes =
-      of_tasks ? notes_mentioning(snapshot_, range) : notes_of_time(index_, snapshot_, range);
-  filter.notes |= notes_spelling_out(snapshot_, range, today);
+  const bool in_general = nowadays && !personal;
+  filter.notes = of_tasks || in_general ? notes_mentioning(snapshot_, range)
+                                        : notes_of_time(index_, snapshot_, range);
+  const bool only_in_words = filter.notes.empty();
+  if (!in_general) filter.notes |= notes_spelling_out(snapshot_, range, today);
+  // The "7 November" that a note has may be of any year.
+  if (other && range.days() == 1 && only_in_words && !filter.notes.empty()) {
+    filter.label.erase(filter.label.rfind(' '));
+  }
   filter.reported =
       !nowadays &&
       (likely || (precise && filter.notes.empty() && !notes_dated(snapshot_, {}).empty()));
@@ -304,6 +334,11 @@ void FilterReader::read_date(const WrittenRange& written, Date today) {
 bool FilterReader::is_free(Phrase phrase) const {
   return phrase.first >= 0 && phrase.last <= in_.size() &&
          std::none_of(used_.begin() + phrase.first, used_.begin() + phrase.last, std::identity());
+}
+
+bool FilterReader::is_spoken_of(Phrase phrase) const {
+  return in_.is(phrase.first - 1, "use using") ||
+         (in_.is(phrase.first - 1, "does") && in_.is(phrase.last, "do mean"));
 }
 
 const std::vector<FilterReader::Name>& FilterReader::names() {
@@ -364,7 +399,11 @@ void FilterReader::add(Filter filter) {
   const bool negated = in_.is(before, "not t without except excluding besides no") ||
                        (in_.is(before, "than") && in_.is(before - 1, "other"));
   if (negated) {
-    if ((filter.kind != Kind::tag && filter.kind != Kind::property) || filter.notes.empty()) return;
+    if (filter.kind == Kind::type || filter.notes.empty()) return;
+    for (const std::uint32_t note : std::exchange(filter.named, {})) filter.notes.add(note);
+    filter.negated = true;
+    filter.alternative = false;
+    filter.loosely.reset();
     filter.phrase.first = before;
     filter.label = "not " + filter.label;
     filter.notes = NoteMask::of_folder(snapshot_, {}) - filter.notes;

@@ -28,9 +28,13 @@ struct Filter {
   bool reported = false;     // The user meant it, so is told if it is dropped.
   bool alternative = false;  // With another of its kind it means either, not both.
   bool enumerates = false;   // All its notes are asked for, whatever else the question says.
+  bool negated = false;
   NoteMask notes;
   std::optional<NoteMask> loosely;  // More notes to search, though not to list.
-  std::vector<std::uint32_t> kept;  // These pass whatever the other filters say.
+  // The note that a link filter names. It passes if there is no other filter, or whatever the
+  // others say if the links are written in it.
+  std::vector<std::uint32_t> named;
+  bool named_has_links = false;
   std::function<std::vector<Range>(const Document&)> places;  // May be null.
 };
 
@@ -60,6 +64,8 @@ class FilterReader {
   // A quick look that spares most questions the roster.
   bool may_be_a_person(int at) const;
   bool is_free(Phrase phrase) const;
+  // "What does #card do?" is about the tag, which its manual may only show as code.
+  bool is_spoken_of(Phrase phrase) const;
   // Whether it is only part of the name of a note, as in "Q4 planning".
   bool is_in_a_name(Phrase phrase);
   const std::vector<Name>& names();

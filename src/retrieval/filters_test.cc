@@ -23,9 +23,9 @@ using ::testing::UnorderedElementsAre;
 // A Wednesday.
 constexpr Date kToday = std::chrono::year(2026) / 12 / 16;
 
-std::string ranges_in(std::string_view text) {
+std::string ranges_in(std::string_view text, Date today = kToday) {
   std::vector<std::string> ranges;
-  for (const WrittenRange& found : find_date_ranges(text, kToday)) {
+  for (const WrittenRange& found : find_date_ranges(text, today)) {
     ranges.push_back(range_text(found.range));
   }
   return join(ranges, "; ");
@@ -57,10 +57,26 @@ TEST(DateRanges, AreReadFromWords) {
       {"before 2025 and after 25/12/2020", "until 31 Dec 2024; since 26 Dec 2020"},
       {"between November and February 2025", "1 Nov 2024 – 28 Feb 2025"},
       {"from 2019 to 2021", "1 Jan 2019 – 31 Dec 2021"},
+      {"in early March, at the end of last month", "1 – 16 Mar 2026; 16 – 30 Nov 2026"},
+      {"the last week of February 2024", "23 – 29 Feb 2024"},
+      {"due before the end of March", "until 31 Mar 2027"},
       {"May I ask what this may mean?", ""},
       {"the last year of the war, his last week", ""},
       {"Ask Jan and Marco about RFC-2026, v2.2024 and 01/02/2026", ""}};
   for (const auto& [text, expected] : cases) EXPECT_EQ(ranges_in(text), expected) << text;
+}
+
+TEST(DateRanges, CrossTheEndOfAYear) {
+  const std::vector<std::pair<const char*, const char*>> cases = {
+      {"this week", "28 Dec 2026 – 3 Jan 2027"},
+      {"last month, last quarter", "December 2026; 1 Oct – 31 Dec 2026"},
+      {"between 20 December and 5 January", "20 Dec 2026 – 5 Jan 2027"},
+      {"due between 20 December and 5 January", "20 Dec 2026 – 5 Jan 2027"},
+      {"what did I do this December", "December 2026"},
+      {"what was due in December", "December 2026"}};
+  for (const auto& [text, expected] : cases) {
+    EXPECT_EQ(ranges_in(text, std::chrono::year(2027) / 1 / 2), expected) << text;
+  }
 }
 
 std::string jumble(std::mt19937& random, std::string_view parts) {
@@ -79,7 +95,7 @@ TEST(DateRanges, AreValidAndInOrderWhateverTheText) {
     const std::string text =
         jumble(random,
                "last|next|the|since|between|and|to|-|31|29|999|0|years|week|ago|February|"
-               "May|of|Q4|2024|9999-12-31|1000-01-01|after|before|Friday|due|日|\xff");
+               "early|end|May|of|Q4|2024|9999-12-31|1000-01-01|after|before|Friday|due|日|\xff");
     std::size_t start = 0;
     for (const WrittenRange& found : find_date_ranges(text, kToday)) {
       ASSERT_TRUE(found.range.first.ok() && found.range.last.ok()) << text;
@@ -142,6 +158,9 @@ TEST_F(Filters, AreReadFromTheQuestion) {
       {"What is the rate limit, #nowhere @nobodyy?", "-#nowhere; -@nobodyy"},
       {"How much cardamom goes in, #work?", "-#work"},
       {"What happens on 19 January?", "19 Jan 2027"},
+      {"meetings with priya, not in November", "type: meeting; @Priya Raman; not November 2026"},
+      {"Which services are not owned by Priya?", "type: service; not owner → Priya Raman"},
+      {"What did I do over the last two weeks?", "2 – 16 Dec 2026"},
       {"every book I read in 2019", "type: book; -2019"}};
   for (const auto& [question, labels] : cases) EXPECT_EQ(read(question), labels) << question;
 }
@@ -152,7 +171,8 @@ TEST_F(Filters, LeaveOrdinaryQuestionsAlone) {
         "Who is tomas@example.org?", "Why #include `#work` in C#?", "What do customers pay?",
         "How many people were charged twice?", "What were the priorities in Q4 planning?",
         "Why does the Booking service depend on the Billing API?", "What did Priya report?",
-        "What does status 429 mean?", "Who won in 1998?", "How do I see today's bookings?"}) {
+        "What does status 429 mean?", "Who won in 1998?", "How do I see today's bookings?",
+        "What is a tagged union?", "What does status: done mean?", "What is not owned by Priya?"}) {
     EXPECT_EQ(read(question), "") << question;
     EXPECT_FALSE(last.query.within) << question;
   }
@@ -163,6 +183,9 @@ TEST_F(Filters, GiveTheNotesThatAreAskedFor) {
   EXPECT_THAT(notes(), UnorderedElementsAre("Slack Water", "The Salt Cartographer"));
   EXPECT_TRUE(lists());
   EXPECT_THAT(last.query.terms, Not(Contains(::testing::Field(&Term::words, ElementsAre("2025")))));
+
+  read("How many meetings did Greta attend?");
+  EXPECT_THAT(notes(), Not(Contains("Greta Vollmer")));
 
   read("Which meetings mention Driftwood?");
   EXPECT_THAT(notes(), IsSupersetOf({"Q4 planning", "Priya 2026-11-10"}));
@@ -184,6 +207,11 @@ TEST_F(Filters, GiveTheNotesThatAreAskedFor) {
 TEST_F(Filters, OfAFollowUpReplaceThoseBefore) {
   const Query first = parse_question("What did @tomas do last week?");
   EXPECT_EQ(read(whole_question("And last month?", first)), "@Tomás Ferreira; November 2026");
+  EXPECT_EQ(read(whole_question("What about Priya?", first)), "@Priya Raman; 7 – 13 Dec 2026");
+  EXPECT_EQ(read(whole_question("and 2026", parse_question("every book I read in 2025"))),
+            "type: book; 2026");
+  EXPECT_EQ(read(whole_question("Which of them did I like best?", parse_question("list my books"))),
+            "type: book");
 }
 
 TEST_F(Filters, KeepTheAnswerInNotesWithNoDates) {
@@ -191,7 +219,7 @@ TEST_F(Filters, KeepTheAnswerInNotesWithNoDates) {
   const Scratch folder;
   Index own(vault.path(), folder.path());
   index = &own;
-  vault.write("Cup.md", "France won the cup in 1998. It is kept in Paris today.");
+  vault.write("Cup.md", "France won the cup in 1998, on 12 July. It is kept in Paris today.");
   vault.write("Draw.md",
               "The draw for the cup was held on 4 March 1998 and won praise on 2026-12-16.");
   own.refresh();
@@ -200,6 +228,7 @@ TEST_F(Filters, KeepTheAnswerInNotesWithNoDates) {
     read(question);
     EXPECT_TRUE(!last.query.within || std::ranges::contains(notes(), "Cup")) << question;
   }
+  EXPECT_EQ(read("What happened on 12 July?"), "12 Jul");
 }
 
 TEST_F(Filters, StandAnyJumbleOfTheirWords) {

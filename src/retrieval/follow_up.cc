@@ -53,7 +53,9 @@ Query whole_question(std::string_view question, const Query& previous) {
     term.carried = true;
     if (term.weight >= kForgottenBelow) query.add(std::move(term));
   }
-  query.text = formatted("{} {}", clip(previous.text, kMaxCarriedBytes), query.text);
+  // The mark keeps "in 2025" and "and 2026?" from reading as one phrase.
+  const std::string_view earlier = clip(previous.text, kMaxCarriedBytes);
+  query.text = formatted("{}{} {}", earlier, earlier.ends_with('?') ? "" : "?", query.text);
   query.subjects += previous.subjects;
   query.lookup.reset();
   return query;

@@ -152,7 +152,7 @@ void FilterReader::read_link(int at) {
       .phrase = {std::min(at, name->phrase.first), std::max(best.last, name->phrase.last)},
       .reported = best.declared && best.in_full,
       .notes = NoteMask(snapshot_),
-      .kept = name->notes};
+      .named = name->notes};
   const std::string_view typed = in_.typed(name->phrase.first, name->phrase.last);
   const int steps = in_.has_any("direct directly") && !in_.has_any("indirectly") ? 1 : 2;
   std::vector<std::string> properties;
@@ -163,6 +163,11 @@ void FilterReader::read_link(int at) {
     const Way way = is_subject != wording.reversed ? Way::outgoing : Way::incoming;
     if (name->notes.empty() && way == Way::incoming) {
       filter.notes |= notes_with(snapshot_, facts_start(FactKind::link, wording.type.name, typed));
+    }
+    const std::string& own = way == Way::outgoing ? wording.type.name : wording.type.inverse;
+    if (!own.empty() && !name->notes.empty() &&
+        notes_with(snapshot_, facts_start(FactKind::link, own)).has(name->notes.front())) {
+      filter.named_has_links = true;
     }
     std::vector<std::uint32_t> from = name->notes;
     for (int step = 0; step < steps && from.size() <= kMostFollowed; ++step) {

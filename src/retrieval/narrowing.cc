@@ -17,6 +17,8 @@ using Certainty = Filter::Certainty;
 // Past this it is a pasted text, whose dates and tags are not the user's.
 constexpr int kLongestQuestion = 120;
 constexpr std::size_t kMostSubjects = 16;
+// Choosing which to drop takes time in the cube of their number.
+constexpr std::size_t kMostFilters = 12;
 constexpr float kOtherSpellingWeight = 0.6F;
 
 // They say what to do with the notes, or what any note does, so a note need not have them.
@@ -31,7 +33,7 @@ constexpr std::string_view kLightWords =
     "met held new latest recent recently up so far there exist ever still currently now only just "
     "edit edited modify modified change changed update updated touch touched due deadline "
     "deadlines scheduled planned coming upcoming task tasks need directly indirectly else other "
-    "compare versus vs not t";
+    "compare versus vs not t don doesn didn isn aren";
 
 bool is_subject(std::string_view word) {
   return !is_english_function_word(word) && !is_one_of(word, kLightWords);
@@ -94,7 +96,8 @@ void join_into(Filter& first, Filter second) {
   first.notes |= second.notes;
   if (second.loosely)
     first.loosely = first.loosely ? * first.loosely |= *second.loosely : *second.loosely;
-  first.kept.append_range(second.kept);
+  first.named.append_range(second.named);
+  first.named_has_links = first.named_has_links || second.named_has_links;
   if (!first.places || !second.places) return;
   first.places = [one = first.places, other = second.places](const Document& note) {
     std::vector<Range> places = one(note);
@@ -112,13 +115,11 @@ class Narrower {
         phrases_(phrases_of(read)),
         subjects_(snapshot, query, words_outside(in, phrases_)),
         all_(NoteMask::of_folder(snapshot, query.folder)) {
-    if (query.within) {
-      NoteMask within(snapshot);
-      for (const std::uint32_t note : query.within->notes) within.add(note);
-      all_ &= within;
-    }
+    if (query.within) all_ &= NoteMask(*query.within);
     for (Filter& filter : read) take(std::move(filter));
-    for (Entry& entry : entries_) entry.applied = !(passing_alone(entry.filter) & all_).empty();
+    for (std::size_t count = 0; Entry& entry : entries_) {
+      entry.applied = ++count <= kMostFilters && !(passing_alone(entry.filter) & all_).empty();
+    }
     while (!leaves_enough()) drop_one();
   }
 
@@ -145,10 +146,18 @@ class Narrower {
     });
   }
 
+  // "Which of them did I like best?"
+  bool picks_from_list() const {
+    for (int at = in_.size() - 1; at > 0 && !in_.gap(at).contains('?'); --at) {
+      if (in_.is(at, "them these those") && in_.is(at - 1, "of among")) return true;
+    }
+    return false;
+  }
+
   void take(Filter filter) {
     const bool follows_up = std::ranges::any_of(query_.terms, &Term::carried);
     // A follow-up that asks something new may have left the earlier filters behind.
-    if (follows_up && subjects_.any_new() && is_carried(filter.phrase)) {
+    if (follows_up && subjects_.any_new() && is_carried(filter.phrase) && !picks_from_list()) {
       filter.certainty = Certainty::guess;
       filter.reported = filter.enumerates = false;
     }
@@ -179,14 +188,16 @@ class Narrower {
     return notes;
   }
 
-  NoteMask passing(const Entry* without, bool with_kept = true) const {
+  NoteMask passing(const Entry* without, bool with_named = true) const {
     NoteMask notes = all_;
     for (const Entry& entry : entries_) {
       if (entry.applied && &entry != without) notes &= passing_alone(entry.filter);
     }
+    const bool alone = std::ranges::count_if(entries_, &Entry::applied) == 1;
     for (const Entry& entry : entries_) {
-      if (!with_kept || !entry.applied || &entry == without) continue;
-      for (const std::uint32_t note : entry.filter.kept) {
+      if (!with_named || !entry.applied || &entry == without) continue;
+      if (!alone && !entry.filter.named_has_links) continue;
+      for (const std::uint32_t note : entry.filter.named) {
         if (all_.has(note)) notes.add(note);
       }
     }
@@ -220,7 +231,8 @@ class Narrower {
     }
     std::ranges::stable_sort(order, {}, [](const Entry* entry) {
       const Filter& filter = entry->filter;
-      return std::tuple(filter.enumerates, filter.certainty, filter.kind == Kind::link);
+      return std::tuple(filter.enumerates, filter.certainty, filter.kind != Kind::person,
+                        filter.kind == Kind::link);
     });
     for (Entry* entry : order) {
       entry->applied = false;
@@ -251,7 +263,9 @@ Narrowed Narrower::result(std::shared_ptr<const Snapshot> snapshot) const {
     if (!applied) continue;
     if (filter.places) places.push_back(filter.places);
     // A name still tells which sentences matter.
-    if (filter.kind != Kind::person && filter.kind != Kind::link) spent.append_range(phrases);
+    if (filter.negated || (filter.kind != Kind::person && filter.kind != Kind::link)) {
+      spent.append_range(phrases);
+    }
   }
   // A tag that nobody uses must not make the question look as if it were about something unknown.
   if (!complete && subjects_.any()) {

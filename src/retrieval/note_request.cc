@@ -17,7 +17,7 @@ constexpr std::size_t kMostModifiers = 5;
 
 constexpr std::string_view kOpen = "open up|open|pull up|bring up|go to|take me to|jump to";
 constexpr std::string_view kFind =
-    "find|locate|show|look for|search for|look up|dig up|get|give|see|where is|where's|where are";
+    "find|locate|show|look for|search for|look up|dig up|get me|give me|where is|where's|where are";
 constexpr std::string_view kNotes = "notes|note";
 // These are often no notes: "find the file size limit".
 constexpr std::string_view kFiles =
@@ -25,6 +25,8 @@ constexpr std::string_view kFiles =
 constexpr std::string_view kEvents =
     "meeting|call|1:1|1-1|one-to-one|one-on-one|1-on-1|appointment|trip|sync|standup|stand-up|"
     "retro|review|interview|visit|session|flight|conversation|chat|catch-up|holiday|workout";
+// These are also words of programs and science: "find the first call to a function".
+constexpr std::string_view kDoubtfulEvents = "call|sync|review|visit|session|conversation|chat";
 constexpr std::string_view kAbout =
     "about|on|regarding|concerning|mentioning|covering|discussing|describing|containing|called|"
     "named|titled|related to|relating to|is about|are about|was about|were about|mentions|mention|"
@@ -44,7 +46,9 @@ constexpr std::string_view kPeriods =
 // More is wanted than the note.
 constexpr std::string_view kFurtherWork =
     "and summarise|and summarize|and tell|and explain|and compare|and list|and write|and give|"
-    "and say|and add|and make|and what|and how|and why|and when|and who|and then|then|tell me";
+    "and say|and add|and make|and what|and how|and why|and when|and who|and then|then|tell me|"
+    "as a table|as a list|as bullets|bullet points|in a table|in brief|briefly|in one sentence|"
+    "in plain english|in simple terms";
 
 bool sees_period_after(Wording words, std::string_view order) {
   if (!words.take(order)) return false;
@@ -98,7 +102,8 @@ bool take_topic(Wording& words, NoteRequest& request, bool needs_about) {
     return !words.at_end() && take_subject(words, request);
   }
   if (needs_about) return false;
-  words.take("are|is|were|was");
+  // "What notes are in the major scale?"
+  if (words.take("are|is|were|was") && words.sees("in the|in a")) return false;
   return (words.at_end() || words.sees(kLimits)) && take_subject(words, request);
 }
 
@@ -112,7 +117,8 @@ bool reach_noun(Wording& words, std::string_view nouns) {
   return false;
 }
 
-std::optional<NoteRequest> named_notes(Wording words, NoteRequest request, bool is_owned) {
+std::optional<NoteRequest> named_notes(Wording words, NoteRequest request, bool is_owned,
+                                       bool asks_where) {
   const std::size_t start = words.place();
   const bool is_note = reach_noun(words, kNotes);
   if (!is_note) words.go_to(start);
@@ -130,22 +136,29 @@ std::optional<NoteRequest> named_notes(Wording words, NoteRequest request, bool 
   words.skip();
   // "The notes of a scale" are no notes.
   const bool is_of = words.sees("of") && (is_owned || words.sees_later(kEvents));
-  if (is_of ? !take_subject(words, request) : !take_topic(words, request, !is_note && !is_owned)) {
+  // "Where are new notes created?" and "find files containing a string" ask how things work.
+  const bool is_doubtful = !is_owned && (!is_note || asks_where);
+  if ((is_doubtful && words.sees("containing a|containing an")) ||
+      (is_of ? !take_subject(words, request) : !take_topic(words, request, is_doubtful))) {
     return std::nullopt;
   }
+  request.needs_a_row = !is_note && !is_owned;
   if (request.subject.empty() && request.order == NoteOrder::best) return std::nullopt;
   return request;
 }
 
 // "my last meeting with Priya", "the first time I ran".
-std::optional<NoteRequest> named_event(Wording words, NoteRequest request) {
+std::optional<NoteRequest> named_event(Wording words, NoteRequest request, bool is_owned) {
+  request.needs_a_row = !is_owned;
   if (request.order != NoteOrder::best && words.take("time i|time we")) {
     return take_subject(words, request) ? std::optional(request) : std::nullopt;
   }
   request.subject = words.rest();
   if (!reach_noun(words, kEvents)) return std::nullopt;
+  const bool is_doubtful = !is_owned && words.sees(kDoubtfulEvents);
   while (words.take(kEvents)) {
   }
+  if (is_doubtful && !words.sees("with|where we|where i")) return std::nullopt;
   const bool is_whole = words.at_end() || words.sees("with|to|about|on|at|in|from|where|for");
   return is_whole ? std::optional(request) : std::nullopt;
 }
@@ -155,17 +168,20 @@ std::optional<NoteRequest> command(Wording words, bool is_question) {
   const bool opens = words.take(kOpen);
   const bool lists = !opens && words.take("list|do i have|have i got|are there|is there");
   const bool asks_where = words.sees("where is|where's|where are");
-  if (!opens && !lists && !words.take(kFind)) return std::nullopt;
+  const bool gets = words.sees("get my|get our|get all my|see my|see our|see all my");
+  if (!opens && !lists && !words.take(gets ? "get|see" : kFind)) return std::nullopt;
   words.take("me");
   request.may_open = !words.take("all of|all|every|any") && !lists;
   const bool is_owned = words.take(kOwners);
+  // "Open a dialog" asks how to.
+  const bool is_any = !is_owned && words.sees("a|an");
   const bool has_article = is_owned || words.take(kArticles) || words.take("that");
   const std::size_t name = words.place();
   take_order(words, request);
-  if (auto found = named_notes(words, request, is_owned)) return found;
+  if (auto found = named_notes(words, request, is_owned, asks_where)) return found;
   // "Where is my next meeting?" asks for a place.
-  if (lists || asks_where || !request.may_open || words.at_end()) return std::nullopt;
-  if (auto found = has_article ? named_event(words, request) : std::nullopt) return found;
+  if (lists || asks_where || is_any || !request.may_open || words.at_end()) return std::nullopt;
+  if (auto found = has_article ? named_event(words, request, is_owned) : std::nullopt) return found;
   if (opens ? is_question && !has_article : is_question || !is_owned) return std::nullopt;
   if (opens && is_owned) {
     return take_subject(words, request) ? std::optional(request) : std::nullopt;
@@ -173,8 +189,10 @@ std::optional<NoteRequest> command(Wording words, bool is_question) {
   words.go_to(name);
   if (words.take("it|this|that|one") && words.at_end()) return std::nullopt;
   words.go_to(name);
+  // "ADR-007" is how a longer name starts.
+  const bool may_be_part = has_article || std::ranges::any_of(words.rest(), is_digit);
   return NoteRequest{.subject = words.rest(),
-                     .proof = has_article ? Proof::name_has_words : Proof::name_is_subject};
+                     .proof = may_be_part ? Proof::name_has_words : Proof::name_is_subject};
 }
 
 // "Which note is about …?"
@@ -254,17 +272,18 @@ std::optional<CardReply> row_to_open(Wording words) {
   return CardReply{.kind = CardReply::Kind::open, .rows = {*row}};
 }
 
-std::optional<CardReply> narrowing(Wording words) {
+std::optional<CardReply> narrowing(Wording words, bool is_question) {
   words.take("and|but|show me|show");
   const bool is_sure = words.take("only") || words.take_from_end("only");
   if (!is_sure && !words.take("just") && !words.sees("in|from")) return std::nullopt;
+  if (words.sees("in which|in what")) return std::nullopt;
   words.take("show me|show");
   words.take("the ones|those|the notes|notes|ones");
   CardReply reply{.kind = CardReply::Kind::only};
   words.take("that|which");
   if (words.take(kAbout)) {
     reply.kind = CardReply::Kind::only_about;
-  } else if (is_sure && words.sees("in|under|inside")) {
+  } else if (is_sure && !is_question && words.sees("in|under|inside")) {
     reply.kind = CardReply::Kind::only_folder;
   }
   if (words.take("in|under|inside")) {
@@ -323,7 +342,7 @@ std::optional<NoteRequest> parse_note_request(std::string_view message) {
 std::optional<CardReply> parse_card_reply(std::string_view message) {
   const Wording words(message);
   if (auto reply = row_to_open(words)) return reply;
-  if (auto reply = narrowing(words)) return reply;
+  if (auto reply = narrowing(words, message.contains('?'))) return reply;
   return reading(words);
 }
 

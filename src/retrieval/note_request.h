@@ -22,6 +22,7 @@ struct NoteRequest {
   std::string order_words;  // With the word after them, since "first aid" may be a title.
   bool may_open = true;
   Proof proof = Proof::none;
+  bool needs_a_row = false;  // It does not speak of notes, so is a question if none is found.
 };
 
 std::optional<NoteRequest> parse_note_request(std::string_view message);

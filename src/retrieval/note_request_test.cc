@@ -57,6 +57,7 @@ TEST(NoteRequest, IsReadFromItsWording) {
       {"open the on-call handbook", "on-call handbook", best, true, Proof::name_has_words},
       {"find my passport number", "passport number", best, true, Proof::name_has_words},
       {"open Project Gangway", "Project Gangway", best, true, Proof::name_is_subject},
+      {"open ADR-007", "ADR-007", best, true, Proof::name_has_words},
       {"open source licences", "source licences", best, true, Proof::name_is_subject},
   };
   for (const auto& one : cases) {
@@ -101,6 +102,12 @@ TEST(NoteRequest, LeavesQuestionsAlone) {
            "find my notes on tides\nThen write a poem",
            "note that the call moved",
            "open it",
+           "open a dialog",
+           "what notes are in the major scale?",
+           "find the first call to a function",
+           "get the document containing an element",
+           "where are new notes created by default?",
+           "show me my notes on tides as a table",
        }) {
     EXPECT_FALSE(parse_note_request(message)) << message;
   }
@@ -147,7 +154,8 @@ TEST(CardReply, IsReadFromItsWording) {
   }
   for (const char* message :
        {"", "2025", "0", "-1", "3 ferries", "the second ferry", "explain the second law", "only",
-        "summarise the launch plan", "compare Postgres and RabbitMQ", "who owns billing?"}) {
+        "summarise the launch plan", "compare Postgres and RabbitMQ", "who owns billing?",
+        "in which year was the outage?"}) {
     EXPECT_FALSE(parse_card_reply(message)) << message;
   }
 }

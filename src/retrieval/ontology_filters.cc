@@ -69,7 +69,7 @@ void FilterReader::read_type(int at) {
     const std::string one = singular(typed);
     const bool of_notes = in_.is(last, "notes");
     if (one == typed && !named && !of_notes && !in_.is(cue, "every each")) continue;
-    if (!is_free({at, last})) continue;
+    if (!is_free({at, last}) || (named && is_spoken_of({at - 1, last}))) continue;
 
     Filter filter{.kind = Kind::type,
                   .phrase = {named ? at - 1 : at, of_notes ? last + 1 : last},
@@ -179,7 +179,7 @@ void FilterReader::read_property(int at) {
       filter.phrase.last = last;
       values.emplace_back(in_.typed(value, last));
     }
-    if (values.empty()) return;
+    if (values.empty() || is_spoken_of(filter.phrase)) return;
     filter.label = formatted("{}: {}", in_words(name), join(values, " or "));
     return add(std::move(filter));
   }
