@@ -38,8 +38,9 @@ def measure(workspace: Workspace, options: argparse.Namespace) -> Iterator[Figur
 
     with Ibid(workspace.program, copies_of(source, options.copies), "hybrid-copies") as ibid:
         ibid.update()
-        peers.call("lance", "pad", vectors, ibid.index_folder() / vectors.name, str(options.copies))
-        ibid.index_with_vectors()
+        if not (padded := ibid.index_folder() / vectors.name).exists():
+            peers.call("lance", "pad", vectors, padded, str(options.copies))
+        ibid.index_with_vectors()  # Each copy of a note ends in a passage of its own.
         yield from _compare(ibid, queries, listing, vectors, options.copies)
 
 

@@ -11,6 +11,7 @@ namespace {
 
 // Small models gain nothing from more.
 constexpr std::size_t kMaxThreads = 8;
+constexpr std::size_t kRoughlyNearest = 400;
 constexpr std::chrono::minutes kBetweenDownloads(10);
 
 int model_threads() { return static_cast<int>(std::min(core_count(), kMaxThreads)); }
@@ -49,14 +50,33 @@ std::vector<Embedding> SemanticSearch::embed(std::span<const std::string> texts)
 }
 
 SemanticSearch::Reading SemanticSearch::read(const std::shared_ptr<const Snapshot>& snapshot,
-                                             std::string_view query) {
+                                             std::string_view query, const Notes& others) {
   const std::scoped_lock lock(mutex_);
   Embedding vector = embedder().embed_query(query);
   store_.attach(snapshot);
-  Reading reading{.cosines = store_.similarities(vector)};
-  const float related_from = embedder().related_from();
-  for (float& value : reading.cosines) {
-    if (value != VectorStore::kNoVector) value = on_common_scale(value, related_from);
+  const auto rescaled = [from = embedder().related_from()](float value) {
+    return value == VectorStore::kNoVector ? value : on_common_scale(value, from);
+  };
+  Reading reading;
+  if (others) {
+    std::vector<std::uint32_t> notes;
+    auto part = snapshot->parts().begin();
+    for (const std::uint32_t passage : store_.roughly_nearest(vector, kRoughlyNearest)) {
+      while (passage - part->first_passage >= part->segment.passages().size()) ++part;
+      notes.push_back(part->first_note +
+                      part->segment.passages()[passage - part->first_passage].note);
+    }
+    reading.cosines.assign(snapshot->passage_slots(), VectorStore::kNotCompared);
+    notes.append_range(others());
+    for (const std::uint32_t note : notes) {
+      auto [passage, last] = snapshot->passages_of(note);
+      for (; passage < last && reading.cosines[passage] == VectorStore::kNotCompared; ++passage) {
+        reading.cosines[passage] = rescaled(store_.similarity(vector, passage));
+      }
+    }
+  } else {
+    reading.cosines = store_.similarities(vector);
+    std::ranges::transform(reading.cosines, reading.cosines.begin(), rescaled);
   }
   reading.likeness = [this, vector = std::move(vector)](std::span<const std::string> texts) {
     const std::scoped_lock again(mutex_);

@@ -33,7 +33,11 @@ class SemanticSearch {
     std::vector<float> cosines;  // For each passage of the snapshot.
     Likeness likeness;           // Valid as long as this object.
   };
-  Reading read(const std::shared_ptr<const Snapshot>& snapshot, std::string_view query);
+  // With `others`, only the notes that it names, and those with a passage that is roughly near the
+  // query, are compared; all else is VectorStore::kNotCompared. It is called as late as can be.
+  using Notes = std::function<std::vector<std::uint32_t>()>;
+  Reading read(const std::shared_ptr<const Snapshot>& snapshot, std::string_view query,
+               const Notes& others = {});
   std::vector<Embedding> embed(std::span<const std::string> texts);
 
  private:
@@ -52,7 +56,8 @@ class Reranking {
   // Does nothing offline. Throws as install() does, and then does not try again for a while.
   void install(const Home& home, Language language, const Monitor& monitor);
   // Empty if the model is not installed. It stays valid after this object has gone.
-  Relevance relevance_to(std::string question, const Home& home, Language language, std::stop_token stop);
+  Relevance relevance_to(std::string question, const Home& home, Language language,
+                         std::stop_token stop);
 
  private:
   std::mutex mutex_;

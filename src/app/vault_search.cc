@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <future>
 
 #include "app/open_vault.h"
 #include "base/text.h"
@@ -10,6 +11,16 @@ namespace {
 
 // A vault is searched in many languages once more than one note in this many is not in English.
 constexpr std::size_t kOneNoteIn = 5;
+
+// Below so many passages, comparing all with the query takes no time worth saving.
+constexpr std::size_t kPassagesComparedWhole = 50'000;
+constexpr std::size_t kLeadersCompared = 150;
+
+// Where few notes count, those that are near in the whole vault may be none of them.
+bool is_compared_whole(const Snapshot& snapshot, const Query& query) {
+  return snapshot.totals().passages < kPassagesComparedWhole || query.deeper || query.within ||
+         !query.folder.empty() || !query.required.empty() || !query.excluded.empty();
+}
 
 bool is_mostly_ascii(std::string_view text) {
   return std::ranges::count_if(text, is_ascii) * 2 >= std::ssize(text);
@@ -123,14 +134,32 @@ OpenVault::Found OpenVault::find_once(const Query& query, const SearchOptions& o
   if (auto notice = upkeep_ ? upkeep_->behind() : std::nullopt) {
     found.result.notices.push_back(*std::move(notice));
   }
-  if (!options.keyword_only && snapshot->totals().notes > 0 && !query.terms.empty() &&
-      ai_is_on(settings())) {
+  const bool by_meaning = !options.keyword_only && snapshot->totals().notes > 0 &&
+                          !query.terms.empty() && ai_is_on(settings());
+  const bool sifts = by_meaning && !is_compared_whole(*snapshot, query);
+  std::vector<std::uint32_t> leaders;
+  // Beside the embedding of the query, which takes about as long.
+  const std::shared_future<KeywordScores> keywords =
+      std::async(by_meaning ? std::launch::async : std::launch::deferred, [&] {
+        KeywordScores scores = score_keywords(*snapshot, query, language);
+        if (sifts) {
+          leaders =
+              leading_notes(*snapshot, query, language, scores, kLeadersCompared + options.limit);
+        }
+        return scores;
+      });
+  const auto await_leaders = [&] {
+    keywords.wait();
+    return leaders;
+  };
+  if (by_meaning) {
     try {
       found.keep_alive = semantic();
       const Coverage coverage = catch_up(*found.keep_alive, snapshot, monitor);
       // An English model makes noise of other scripts.
       if (language == Language::many || is_mostly_ascii(query.text)) {
-        reading = found.keep_alive->read(snapshot, query.text);
+        reading = found.keep_alive->read(snapshot, query.text,
+                                         sifts ? await_leaders : SemanticSearch::Notes());
         if (options.rerank && (is_question(query) || query.deeper) && wants_reranking()) {
           add_relevance(found, query, monitor);
         }
@@ -147,8 +176,8 @@ OpenVault::Found OpenVault::find_once(const Query& query, const SearchOptions& o
     }
   }
   found.likeness = std::move(reading.likeness);
-  found.result.ranking =
-      rank(*snapshot, query, language, reading.cosines, options.limit, found.relevance);
+  found.result.ranking = rank(*snapshot, query, language, keywords.get(), reading.cosines,
+                              options.limit, found.relevance);
   if (found.result.ranking.phrase_dropped) {
     found.result.notices.emplace_back("No note has the quoted phrase; these have its words.");
   }

@@ -1,6 +1,7 @@
 #include "index/catalog.h"
 
 #include "base/error.h"
+#include "document/document.h"
 
 namespace ibid {
 namespace {

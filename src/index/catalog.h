@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "base/sqlite.h"
-#include "document/ontology.h"
 #include "vault/scan.h"
 
 namespace ibid {
@@ -19,7 +18,6 @@ struct FileRecord {
   std::uint32_t note = 0;
   std::string problem;
   std::string title;
-  std::vector<Fact> facts;
   std::vector<std::string> aliases;
   std::string date;
   std::int64_t written = 0;

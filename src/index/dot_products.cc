@@ -29,6 +29,21 @@ void dot_rows(const std::int8_t* query, std::size_t size, const char* rows, std:
   }
 }
 
+void add_distances(std::uint64_t query, const std::uint64_t* words, std::uint16_t* distances,
+                   std::size_t count) {
+  namespace hn = hwy::HWY_NAMESPACE;
+  const hn::ScalableTag<std::uint64_t> wide;
+  const hn::Rebind<std::uint16_t, decltype(wide)> narrow;
+  std::size_t i = 0;
+  for (; i + hn::Lanes(wide) <= count; i += hn::Lanes(wide)) {
+    const auto bits =
+        hn::PopulationCount(hn::Xor(hn::LoadU(wide, words + i), hn::Set(wide, query)));
+    hn::StoreU(hn::Add(hn::LoadU(narrow, distances + i), hn::TruncateTo(narrow, bits)), narrow,
+               distances + i);
+  }
+  for (; i < count; ++i) distances[i] += hwy::PopCount(words[i] ^ query);
+}
+
 }  // namespace ibid::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -36,6 +51,12 @@ HWY_AFTER_NAMESPACE();
 namespace ibid {
 
 HWY_EXPORT(dot_rows);
+HWY_EXPORT(add_distances);
+
+void add_bit_distances(std::uint64_t query, const std::uint64_t* words,
+                       std::span<std::uint16_t> distances) {
+  HWY_DYNAMIC_DISPATCH(add_distances)(query, words, distances.data(), distances.size());
+}
 
 void dot_products(std::span<const std::int8_t> query, const char* rows, std::size_t stride,
                   std::span<float> products) {

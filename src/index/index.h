@@ -4,6 +4,7 @@
 #include <mutex>
 #include <optional>
 
+#include "document/ontology.h"
 #include "index/update.h"
 
 namespace ibid {
@@ -42,8 +43,9 @@ class Index {
   // In no order.
   std::vector<NoteEntry> entries() const;
   // The snapshot's notes that were last written from `first` up to `end`, each with that time.
-  std::vector<std::pair<std::uint32_t, std::int64_t>> written_between(const Snapshot& snapshot, std::int64_t first,
-                                             std::int64_t end) const;
+  std::vector<std::pair<std::uint32_t, std::int64_t>> written_between(const Snapshot& snapshot,
+                                                                      std::int64_t first,
+                                                                      std::int64_t end) const;
 
  private:
   Changes update(const Monitor& monitor);

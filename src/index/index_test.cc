@@ -158,6 +158,36 @@ TEST_F(IndexTest, VectorsSurviveAHalfWrittenRow) {
   EXPECT_THAT(first.similarities(vector[0]), ::testing::Each(::testing::FloatNear(1, 1e-4)));
 }
 
+TEST_F(IndexTest, SiftingBySignsKeepsTheNearestVector) {
+  constexpr std::size_t kDimensions = 100;  // Not a whole number of words.
+  for (int i = 0; i < 203; ++i) vault.write(std::to_string(i) + ".md", std::to_string(i));
+  index.refresh();
+  std::mt19937 random(5);
+  const auto near = [&](Embedding vector, int noise) {
+    for (std::int8_t& value : vector.values) {
+      value += std::uniform_int_distribution(-noise, noise)(random);
+    }
+    return vector;
+  };
+  VectorStore store(folder.path(), "m");
+  std::vector<Embedding> vectors;
+  for (const Snapshot::Part& part : index.snapshot()->parts()) {
+    for (const std::uint64_t key : part.segment.vector_keys()) {
+      vectors.push_back(near({std::vector<std::int8_t>(kDimensions), 0.002F}, 80));
+      store.append({&key, 1}, {&vectors.back(), 1});
+    }
+  }
+  store.attach(index.snapshot());
+  for (std::uint32_t passage = 0; passage < vectors.size(); ++passage) {
+    const Embedding query = near(vectors[passage], 40);
+    EXPECT_THAT(store.roughly_nearest(query, 5),
+                ::testing::AllOf(
+                    ::testing::Contains(passage),
+                    ::testing::SizeIs(::testing::AllOf(::testing::Ge(5U), ::testing::Le(20U)))));
+    EXPECT_EQ(store.similarity(query, passage), store.similarities(query)[passage]);
+  }
+}
+
 TEST_F(IndexTest, CompactingKeepsTheVectorsInUse) {
   vault.write("a.md", "one");
   index.refresh();

@@ -1,9 +1,12 @@
 #include "index/snapshot.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "document/extract.h"
+#include "index/name_terms.h"
 
 namespace ibid {
 
@@ -53,6 +56,29 @@ void Snapshot::add_part(const Path& folder, const SegmentRecord& record) {
     totals_.other_language_notes += rows[note].tongue == Tongue::other ? 1 : 0;
   }
   totals_.notes += part.live_notes;
+}
+
+std::vector<const Snapshot::Part*> Snapshot::parts_naming(std::string_view key) const {
+  std::call_once(names_sifted_, [&] {
+    constexpr std::size_t kBitsPerName = 64;
+    name_starts_.clear();
+    for (const Part& part : parts_) {
+      const auto [first, last] = part.segment.terms_starting({&kNameMark, 1});
+      auto& bits = name_starts_.emplace_back(std::bit_ceil(kBitsPerName * (last - first + 1)));
+      for (std::uint32_t term = first; term < last; ++term) {
+        const std::string_view name = part.segment.key(term);
+        for (std::size_t end = 0; (end = name.find(' ', end) + 1) != 0;) {
+          bits[hash64(name.substr(0, end)) & (bits.size() - 1)] = true;
+        }
+      }
+    }
+  });
+  const std::uint64_t hash = hash64(key);
+  std::vector<const Part*> found;
+  for (std::size_t i = 0; i < parts_.size(); ++i) {
+    if (name_starts_[i][hash & (name_starts_[i].size() - 1)]) found.push_back(&parts_[i]);
+  }
+  return found;
 }
 
 const Snapshot::Part& Snapshot::part_of(std::uint32_t note) const {

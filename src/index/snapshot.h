@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -63,6 +64,10 @@ class Snapshot {
   std::optional<std::uint32_t> find(std::string_view wanted) const;
   std::shared_ptr<const Note> read(std::uint32_t note) const;
 
+  // The parts that may have a name whose key starts with these whole words (see name_terms.h). Most
+  // words of a text start none, and this spares them a search in each segment.
+  std::vector<const Part*> parts_naming(std::string_view key) const;
+
  private:
   void add_part(const Path& folder, const SegmentRecord& record);
 
@@ -73,6 +78,8 @@ class Snapshot {
   std::vector<std::uint32_t> saved_answers_;
   std::uint32_t passage_slots_ = 0;
   Totals totals_;
+  mutable std::once_flag names_sifted_;
+  mutable std::vector<std::vector<bool>> name_starts_;  // For each part, by hash.
 };
 
 }  // namespace ibid

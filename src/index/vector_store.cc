@@ -36,6 +36,16 @@ std::string_view bytes_of(const Record& record) {
   return {reinterpret_cast<const char*>(&record), sizeof record};
 }
 
+// The signs of the first 64 of these bytes, in an order of its own.
+std::uint64_t signs_of(const void* values, std::size_t size) {
+  std::array<std::uint64_t, 8> words{};
+  size >= sizeof words ? std::memcpy(words.data(), values, sizeof words)
+                       : std::memcpy(words.data(), values, size);
+  std::uint64_t signs = 0;
+  for (std::size_t i = 0; i < words.size(); ++i) signs |= (words[i] & 0x8080'8080'8080'8080) >> i;
+  return signs;
+}
+
 std::string new_file(std::size_t dimensions) {
   std::random_device random;
   return std::string(
@@ -69,18 +79,23 @@ void VectorStore::reload() {
   dimensions_ = header.dimensions;
   const std::size_t rows =
       dimensions_ == 0 ? 0 : (mapped_.bytes().size() - sizeof header) / row_size();
-  if (header.edition != edition_ || rows < row_count_) {
+  if (header.edition != edition_ || rows < row_count_ || row_count_ == 0) {
     edition_ = header.edition;
     row_count_ = 0;
     rows_.clear();
     scales_.clear();
     rows_.reserve(rows);
+    signs_.assign((dimensions_ + 63) / 64, {});
+    for (auto& column : signs_) column.reserve(rows);
   }
   for (; row_count_ < rows; ++row_count_) {
     Trailer trailer{};
     std::memcpy(&trailer, row(row_count_) + dimensions_, sizeof trailer);
     if (trailer.scale > 0 && trailer.scale < 1) rows_[trailer.key] = row_count_;
     scales_.push_back(trailer.scale);
+    for (std::size_t at = 0; at < dimensions_; at += 64) {
+      signs_[at / 64].push_back(signs_of(row(row_count_) + at, dimensions_ - at));
+    }
   }
   matched_ = false;
 }
@@ -124,6 +139,38 @@ std::vector<float> VectorStore::similarities(const Embedding& query) const {
     if (number != kNoRow) cosine = products[number] * scales_[number] * query.scale;
   }
   return cosines;
+}
+
+std::vector<std::uint32_t> VectorStore::roughly_nearest(const Embedding& query,
+                                                        std::size_t count) const {
+  if (query.values.size() != dimensions_) return {};
+  std::vector<std::uint16_t> distances(row_count_);
+  for (std::size_t at = 0; at < dimensions_; at += 64) {
+    add_bit_distances(signs_of(&query.values[at], dimensions_ - at), signs_[at / 64].data(),
+                      distances);
+  }
+  // The bar only falls, as soon as enough passages are within it.
+  std::size_t bar = dimensions_;
+  std::size_t within = 0;
+  std::vector<std::size_t> at_distance(dimensions_ + 1);
+  std::vector<std::uint32_t> near;
+  for (std::uint32_t passage = 0; passage < row_of_passage_.size(); ++passage) {
+    const std::uint32_t number = row_of_passage_[passage];
+    if (number == kNoRow || distances[number] > bar) continue;
+    near.push_back(passage);
+    ++at_distance[distances[number]];
+    for (++within; within - at_distance[bar] >= count;) within -= at_distance[bar--];
+  }
+  std::erase_if(near, [&](std::uint32_t one) { return distances[row_of_passage_[one]] > bar; });
+  return near;
+}
+
+float VectorStore::similarity(const Embedding& query, std::uint32_t passage) const {
+  const std::uint32_t number = row_of_passage_[passage];
+  if (number == kNoRow || query.values.size() != dimensions_) return kNoVector;
+  float product = 0;
+  dot_products(query.values, row(number), row_size(), {&product, 1});
+  return product * scales_[number] * query.scale;
 }
 
 void VectorStore::append(std::span<const std::uint64_t> keys, std::span<const Embedding> vectors) {

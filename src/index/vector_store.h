@@ -25,6 +25,7 @@ class VectorStore {
  public:
   // Lower than any cosine.
   static constexpr float kNoVector = -2;
+  static constexpr float kNotCompared = -3;
 
   VectorStore(const Path& folder, const std::string& model_id);
 
@@ -32,6 +33,12 @@ class VectorStore {
   Coverage attach(std::shared_ptr<const Snapshot> snapshot);
   // For each passage of the attached snapshot, its cosine with the query or kNoVector.
   std::vector<float> similarities(const Embedding& query) const;
+
+  // About that many passages of the attached snapshot whose vectors agree best with the query in
+  // their signs, which are an eighth of the bytes to read. The nearest few are nearly always there.
+  std::vector<std::uint32_t> roughly_nearest(const Embedding& query, std::size_t count) const;
+  // One of similarities().
+  float similarity(const Embedding& query, std::uint32_t passage) const;
 
   // Those who write hold this lock, and reload() after taking it.
   Path lock_file() const { return file_.native() + ".lock"; }
@@ -52,6 +59,7 @@ class VectorStore {
   std::size_t row_count_ = 0;
   tsl::robin_map<std::uint64_t, std::uint32_t> rows_;
   std::vector<float> scales_;
+  std::vector<std::vector<std::uint64_t>> signs_;  // For each 64 dimensions, a word a row.
 
   std::shared_ptr<const Snapshot> attached_;
   bool matched_ = false;

@@ -35,6 +35,7 @@ class Scorer {
     scores_.passages.resize(snapshot.passage_slots());
     scores_.terms.resize(snapshot.passage_slots());
     scores_.notes.resize(snapshot.note_slots());
+    scores_.best_passages.resize(snapshot.note_slots());
     scores_.standings.resize(snapshot.note_slots());
     for (std::uint32_t note = 0; note < snapshot.note_slots(); ++note) {
       if (snapshot.is_live(note)) scores_.standings[note] = Standing::ordinary;
@@ -94,8 +95,22 @@ class Scorer {
     return notes;
   }
 
+  std::size_t count_notes_found() const {
+    std::size_t count = 0;
+    for (const std::vector<Occurrence>& found : found_) {
+      count += found.empty() ? 0 : 1;
+      for (std::size_t i = 1; i < found.size(); ++i) count += found[i].note != found[i - 1].note;
+    }
+    return count;
+  }
+
+  void add_to_passage(const Occurrence& where, float score) {
+    float& best = scores_.best_passages[where.note];
+    best = std::max(best, scores_.passages[where.passage] += score);
+  }
+
   void add_scores(const Term& term) {
-    const auto holders = static_cast<float>(notes_found(false).size());
+    const auto holders = static_cast<float>(count_notes_found());
     const auto notes = static_cast<float>(snapshot_.totals().notes);
     const float rarity = std::log1p((notes - holders + 0.5F) / (holders + 0.5F));
     using TermBits = KeywordScores::TermBits;
@@ -109,10 +124,11 @@ class Scorer {
       for (std::size_t i = 0; i < found.size(); ++i) {
         const Occurrence& here = found[i];
         const float title = kTitleWeight * here.in_title;
-        scores_.passages[here.passage] +=
+        add_to_passage(
+            here,
             weight * saturate(here.count + title + (kHeadingWeight * here.in_heading),
                               part.segment.passages()[here.passage - part.first_passage].length,
-                              usual_passage_);
+                              usual_passage_));
         scores_.terms[here.passage] |= bit;
         in_note += here.count;
         heading = std::max(heading, kHeadingWeight * here.in_heading);
@@ -148,7 +164,7 @@ class Scorer {
     // The passage that is shown must be one with the phrase in it.
     const float lift = std::ranges::fold_left(scores_.rarities, 1.0F, std::plus()) * kSaturation;
     for (const Occurrence& occurrence : std::views::join(found_)) {
-      if (occurrence.as_typed && occurrence.count > 0) scores_.passages[occurrence.passage] += lift;
+      if (occurrence.as_typed && occurrence.count > 0) add_to_passage(occurrence, lift);
     }
   }
 
@@ -173,7 +189,8 @@ void score_signs(const Snapshot& snapshot, std::string_view signs, KeywordScores
     const auto stored = snapshot.read(note);
     for (const auto [i, passage] : std::views::enumerate(stored->document.passages)) {
       if (!stored->document.slice(passage.range).contains(signs)) continue;
-      scores.notes[note] = scores.passages[snapshot.passages_of(note).first + i] = 1;
+      scores.notes[note] = scores.best_passages[note] =
+          scores.passages[snapshot.passages_of(note).first + i] = 1;
     }
   }
 }

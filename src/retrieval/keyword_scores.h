@@ -21,6 +21,7 @@ struct KeywordScores {
   std::vector<float> passages;
   std::vector<TermBits> terms;  // That each passage has.
   std::vector<float> notes;
+  std::vector<float> best_passages;  // The highest of each note's.
   std::vector<Standing> standings;
   std::vector<float> rarities;  // The inverse document frequency of each of the query's terms.
   bool phrase_dropped = false;  // A question quoted something that no note has.

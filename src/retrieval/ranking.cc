@@ -118,9 +118,19 @@ void put_saved_answers_below_their_sources(std::vector<Hit>& hits) {
 
 }  // namespace
 
+std::vector<std::uint32_t> leading_notes(const Snapshot& snapshot, const Query& query,
+                                         Language language, const KeywordScores& keywords,
+                                         std::size_t count) {
+  const Shortlist shortlist(snapshot, query, language, keywords, {}, count);
+  std::vector<std::uint32_t> notes;
+  notes.reserve(count);
+  for (const Shortlist::Entry& entry : shortlist.entries()) notes.push_back(entry.note);
+  return notes;
+}
+
 Ranking rank(const Snapshot& snapshot, const Query& query, Language language,
-             std::span<const float> cosines, std::size_t limit, const Relevance& relevance) {
-  const KeywordScores keywords = score_keywords(snapshot, query, language);
+             const KeywordScores& keywords, std::span<const float> cosines, std::size_t limit,
+             const Relevance& relevance) {
   TermMatcher matcher(query, keywords.rarities, language);
   Shortlist shortlist(snapshot, query, language, keywords, cosines, std::max(limit, kLeastListed));
   const bool wants_all = query.within && query.within->is_the_answer;

@@ -9,6 +9,7 @@
 
 #include "index/snapshot.h"
 #include "inference/search_model.h"
+#include "retrieval/keyword_scores.h"
 #include "retrieval/term_matcher.h"
 
 namespace ibid {
@@ -47,11 +48,17 @@ struct Ranking {
   bool phrase_dropped = false;
 };
 
+// The notes that are best by their words alone.
+std::vector<std::uint32_t> leading_notes(const Snapshot& snapshot, const Query& query,
+                                         Language language, const KeywordScores& keywords,
+                                         std::size_t count);
+
 // Fuses BM25 with a cosine for each passage of the snapshot, if given. Passages that have no vector
 // yet are not held back for it. For a question, close rivals of the first hit are then reranked,
 // and hops are followed. The order depends only on the notes, not on how the index came to hold
 // them, unless the machine is so busy that reranking is cut short.
 Ranking rank(const Snapshot& snapshot, const Query& query, Language language,
-             std::span<const float> cosines, std::size_t limit, const Relevance& relevance = {});
+             const KeywordScores& keywords, std::span<const float> cosines, std::size_t limit,
+             const Relevance& relevance = {});
 
 }  // namespace ibid

@@ -20,7 +20,8 @@ class Search : public ::testing::Test {
  protected:
   Ranking ranking(const Query& query, Language language = Language::english) {
     index.refresh();
-    return rank(*index.snapshot(), query, language, cosines, 100, relevance);
+    return rank(*index.snapshot(), query, language,
+                score_keywords(*index.snapshot(), query, language), cosines, 100, relevance);
   }
 
   std::vector<std::string> paths(std::string_view query, Language language = Language::english) {
@@ -139,7 +140,9 @@ TEST_F(Search, AnIndexGrownByEditsRanksAsAFreshOne) {
   const Query query = parse_search("alpha w1 w3");
   const auto scores = [&](Index& from) {
     std::vector<std::pair<std::string, float>> all;
-    for (const Hit& hit : rank(*from.snapshot(), query, Language::english, {}, 100).hits) {
+    const KeywordScores keywords = score_keywords(*from.snapshot(), query, Language::english);
+    for (const Hit& hit :
+         rank(*from.snapshot(), query, Language::english, keywords, {}, 100).hits) {
       all.emplace_back(hit.note->path, hit.score);
     }
     return all;

@@ -1,6 +1,7 @@
 #include "retrieval/shortlist.h"
 
 #include <algorithm>
+#include <array>
 
 #include "index/vector_store.h"
 
@@ -30,6 +31,17 @@ constexpr std::size_t kPassagesPerHit = 4;
 constexpr float kLeastScore = 1e-6F;
 
 float highest(std::span<const float> values, float least) {
+  // In lanes, which the compiler turns into SIMD; one running maximum it may not reorder.
+  std::array<float, 16> lanes{};
+  if (values.size() >= 4 * lanes.size()) {
+    lanes.fill(least);
+    for (; values.size() >= lanes.size(); values = values.subspan(lanes.size())) {
+      for (std::size_t i = 0; i < lanes.size(); ++i) {
+        lanes[i] = values[i] > lanes[i] ? values[i] : lanes[i];
+      }
+    }
+    least = std::ranges::max(lanes);
+  }
   for (const float value : values) least = std::max(least, value);
   return least;
 }
@@ -49,7 +61,7 @@ Shortlist::Shortlist(const Snapshot& snapshot, const Query& query, Language lang
   for (std::size_t i = 0; i < query.terms.size(); ++i) {
     least_best += kConvincingShare * query.terms[i].weight * keywords.rarities[i];
   }
-  best_passage_ = highest(keywords.passages, least_best);
+  best_passage_ = highest(keywords.best_passages, least_best);
   best_note_ = highest(keywords.notes, least_best);
 
   const float least = query.within && query.within->is_the_answer ? kLeastScore : 0;
@@ -84,15 +96,14 @@ float Shortlist::fused_score(const Snapshot::Part& part, std::uint32_t note) con
   const bool has_words = keywords_.notes[note] > 0;
   if (!has_words && cosines_.empty()) return 0;
   const auto rows = part.segment.notes().subspan(note - part.first_note);
-  const auto highest_of = [&](std::span<const float> passages, float least) {
-    return highest(passages.subspan(part.first_passage + rows[0].first_passage,
-                                    rows[1].first_passage - rows[0].first_passage),
-                   least);
-  };
-  const float cosine =
-      cosines_.empty() ? VectorStore::kNoVector : highest_of(cosines_, VectorStore::kNoVector);
+  float cosine = VectorStore::kNoVector;
+  if (!cosines_.empty()) {
+    const auto own = cosines_.subspan(part.first_passage + rows[0].first_passage,
+                                      rows[1].first_passage - rows[0].first_passage);
+    cosine = own.front() == VectorStore::kNotCompared ? 0 : highest(own, cosine);
+  }
   if (!has_words && cosine < kLeastRelated * kRelated) return 0;
-  float score = fuse((kPassageShare * highest_of(keywords_.passages, 0) / best_passage_) +
+  float score = fuse((kPassageShare * keywords_.best_passages[note] / best_passage_) +
                          ((1 - kPassageShare) * keywords_.notes[note] / best_note_),
                      cosine);
   if (keywords_.standings[note] == Standing::as_typed) score += fuse(1, best_cosine_);
@@ -132,7 +143,7 @@ Hit& Shortlist::read(std::uint32_t note) {
     const auto place = std::ranges::lower_bound(places, range.start);
     if (place != places.end() && *place < range.end) ranked.score += kFilterPlaceScore;
     if (document.passages[ranked.index].front_matter) ranked.score *= kFrontMatterShare;
-    if (cosine != VectorStore::kNoVector) ranked.cosine = cosine;
+    if (cosine > VectorStore::kNoVector) ranked.cosine = cosine;
     hit.passages.push_back(ranked);
   }
   std::ranges::stable_sort(hit.passages, std::greater(), &RankedPassage::score);

@@ -66,7 +66,8 @@ std::vector<std::uint32_t> notes_called(const Snapshot& snapshot, std::string_vi
                                         bool& starts_a_name) {
   std::vector<std::uint32_t> notes;
   starts_a_name = false;
-  for (const Snapshot::Part& part : snapshot.parts()) {
+  for (const Snapshot::Part* naming : snapshot.parts_naming(key)) {
+    const Snapshot::Part& part = *naming;
     const auto [first, last] = part.segment.terms_starting(key);
     if (first == last) continue;
     starts_a_name = true;
