@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "document/pdf_tools.h"
+#include "inference/reranker.h"
 #include "llm/model_library.h"
 #include "llm/runtime.h"
 
@@ -44,6 +45,15 @@ Result check_search_model(const SearchModel& model, const Home& home) {
                                    : "`ibid index` downloads it")};
   }
   open_embedder(model, home, 1)->embed_query("a trial");
+  return {Level::fine, formatted("{} runs", model.name)};
+}
+
+Result check_reranker(const SearchModel& model, const Home& home) {
+  if (!is_installed(model, home)) {
+    return {Level::advice, formatted("{} is not installed; `ibid index` downloads it", model.name)};
+  }
+  const std::string text = "a trial";
+  open_reranker(model, home, 1)->score(text, {&text, 1}, {});
   return {Level::fine, formatted("{} runs", model.name)};
 }
 
@@ -110,6 +120,12 @@ std::vector<Finding> check_set_up(const Home& home, const std::optional<Path>& v
   check("Search model", [&] {
     return check_search_model(
         vault ? vault->search_model() : default_search_model(Language::english), home);
+  });
+  check("Reranker", [&] {
+    if ((vault ? vault->settings() : app->settings()).text(setting::kRerank) == "off") {
+      return Result{Level::fine, "turned off"};
+    }
+    return check_reranker(reranking_model(vault ? vault->language() : Language::english), home);
   });
   check("Documents", [&] { return check_documents(vault ? vault->settings() : app->settings()); });
   check("Engine", check_engine);

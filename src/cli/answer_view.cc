@@ -13,8 +13,7 @@ namespace {
 std::string place_of(const Span& span) {
   const Note& note = *span.note;
   if (!note.turn.empty()) return formatted("an earlier answer, of {}", *note.document.date);
-  return span.page() ? formatted("{}, page {}", note.path, *span.page())
-                     : formatted("{}:{}", note.path, span.line());
+  return place_text(note.path, span.line(), span.page().value_or(0));
 }
 
 }  // namespace

@@ -16,9 +16,7 @@ std::string one_line(const Json& text, std::size_t bytes) {
 }
 
 std::string place_of(const Json& span) {
-  const std::string path = span.at("path");
-  return span.contains("page") ? formatted("{}, page {}", path, span["page"].get<int>())
-                               : formatted("{}:{}", path, span.at("line").get<int>());
+  return place_text(span.at("path"), span.at("line"), span.value("page", 0U));
 }
 
 void tell_filters(const Json& filters, bool applied, std::string_view lead) {

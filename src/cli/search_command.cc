@@ -29,7 +29,7 @@ Json result_json(const OpenVault& vault, std::string_view query, const SearchRes
 void print_hits(const OpenVault& vault, const SearchResult& result) {
   for (const Hit& hit : result.ranking.hits) {
     const Span span = snippet(vault.best_span(hit), result.ranking.matcher);
-    write(stdout, formatted("{}:{}", hit.note->path, span.line()), Style::accent);
+    write(stdout, place_text(hit.note->path, span.line(), span.page().value_or(0)), Style::accent);
     print("  " + span.trail(), Style::bold);
     if (!hit.via.empty()) print("    by way of " + hit.via, Style::dim);
     constexpr std::size_t kShownBytes = 300;

@@ -125,4 +125,9 @@ void clear_status() {
 
 Monitor progress_monitor(std::stop_token stop) { return {ProgressView(), std::move(stop)}; }
 
+std::string place_text(const std::string& path, std::uint32_t line, std::uint32_t page) {
+  if (page != 0) return formatted("{}, page {}", path, page);
+  return line == 0 ? path : formatted("{}:{}", path, line);
+}
+
 }  // namespace ibid::cli

@@ -24,6 +24,9 @@ void print(std::string_view result, Style style = Style::plain);
 void print_json(const Json& result);
 void tell(std::string_view message, Style style = Style::dim);
 
+// "path:line", or "path, page N". A line or page of 0 is not known.
+std::string place_text(const std::string& path, std::uint32_t line, std::uint32_t page);
+
 // A line on the terminal that the next output replaces. Elsewhere, nothing.
 void show_status(std::string_view text);
 void clear_status();

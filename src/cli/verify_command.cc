@@ -38,11 +38,6 @@ void print_diff(std::string_view before, std::string_view after) {
   print("");
 }
 
-std::string place_text(const std::string& path, std::uint32_t line, std::uint32_t page) {
-  if (page != 0) return formatted("{}, page {}", path, page);
-  return line == 0 ? path : formatted("{}:{}", path, line);
-}
-
 void print_check(const AnswerCheck& check) {
   write(stdout, formatted("{:<11}", name_of(check.state())), style_of(check.state()));
   print(check.path, Style::bold);

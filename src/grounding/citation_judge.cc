@@ -24,6 +24,7 @@ constexpr std::size_t kMostNamesakes = 8;
 constexpr int kMostRepeatsTried = 50;
 
 bool is_in_place(const Citation& citation, const Span& span) {
+  if (citation.page != 0 && span.page() != citation.page) return false;
   if (citation.line != 0) return span.line() == citation.line;
   const auto was_with = [&](std::string_view line_end) {
     return content_hash(with_line_ends(span.note->document.text, line_end)) == citation.hash;
