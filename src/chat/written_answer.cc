@@ -71,7 +71,8 @@ AnswerStatus status_of(const CitedText& text) {
   const auto is_unfounded = [](const Claim& claim) {
     return claim.verdict.kind == Verdict::Kind::unfounded;
   };
-  if (text.cited().empty() && text.invented().empty() &&
+  const bool only_declines = text.declines() && text.claims().empty();
+  if ((text.cited().empty() || only_declines) && text.invented().empty() &&
       std::ranges::all_of(text.claims(), is_unfounded)) {
     return text.declines() || !text.claims().empty() ? AnswerStatus::not_from_notes
                                                      : AnswerStatus::unverified;

@@ -104,7 +104,11 @@ bool CitedText::is_over(char next) const {
   if (now.tail.contains('\n')) return true;
   if (is_row() || now.in_code_block) return false;
   const std::string_view held = trim(now.tail);
-  const std::string_view words = without_lead(now.words);
+  // This is asked for every character, and a model may repeat one mark without end.
+  constexpr std::size_t kLookBack = 200;
+  const std::string_view all = now.words;
+  const std::string_view words =
+      all.size() > kLookBack ? all.substr(all.size() - kLookBack) : without_lead(all);
   const std::string_view ending =
       without_closers(held).empty() ? without_closers(words) : without_closers(held);
   if (ends_in_any(ending, "。 ！ ？")) return true;
@@ -197,7 +201,8 @@ Verdict CitedText::check(std::string_view words) {
   if (!is_row()) table_header_.clear();
   if (is_row() && table_header_.empty()) return table_header_ = words, Verdict();
   const bool leads_in = ends_in_any(without_closers(words), ": ： ? ？ ؟");
-  if (sentence_.in_code_block || leads_in || is_heading(sentence_.words) || words.starts_with("$$"))
+  const bool is_frame = leads_in || is_heading(sentence_.words);
+  if (sentence_.in_code_block || words.starts_with("$$") || (is_frame && sentence_.numbers.empty()))
     return {};
   std::vector<std::size_t> sources;
   for (const int number : sentence_.numbers) {
@@ -205,6 +210,8 @@ Verdict CitedText::check(std::string_view words) {
       sources.push_back(number - 1);
   }
   Verdict verdict = support_.check(words, sources, table_header_);
+  // A marker must not vouch for a fault just because it is in bold, or before a colon.
+  if (is_frame && verdict.kind != Kind::contradicted) return {};
   if (verdict.kind == Kind::plausible && !sources.empty()) verdict.kind = Kind::supported;
   return verdict;
 }

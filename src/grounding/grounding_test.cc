@@ -218,6 +218,41 @@ TEST(Support, SeesAReversedMeaning) {
        "The board rejected the new roof.", "Tests run after the release."});
 }
 
+TEST(Support, SeesADoubleNegativeAndALimit) {
+  expect_verdicts("Guests may not bid for lots. The shop is open except on holidays.",
+                  {"Guests are barred from bidding for lots.", "The shop is not open on holidays."},
+                  {"Guests are not barred from bidding for lots."});
+}
+
+TEST(Support, SeesAnotherThingAndAnInventedClause) {
+  const std::string note = "Mia is allergic to sesame. The cook roasts peanuts.";
+  expect_verdicts(note, {"Mia has a sesame allergy.", "Mia is allergic to sesame seeds."},
+                  {"Mia is allergic to peanuts.", "Mia has a walnut allergy.", "Walnuts.",
+                   "Mia is allergic to sesame and walnuts.",
+                   "Mia is allergic to sesame, which once put her brother in hospital."});
+  EXPECT_EQ(
+      verdict_on("Mia is allergic to walnuts.", note, {.question = "Is Mia allergic to walnuts?"})
+          .reason,
+      "the note says sesame, not walnuts");
+  const auto all_alike = [](std::span<const std::string> words) {
+    return std::vector(words.size(), Embedding{{1}, 1});
+  };
+  EXPECT_EQ(verdict_on("Mia is allergic to benne.", note, {.embed = all_alike}).reason, "");
+}
+
+TEST(CitedText, ChecksAClaimThatLooksLikeNone) {
+  for (const char* reply :
+       {"The notes say that the soak test does not run for hours [1].",
+        "**The board did approve the budget** [2]", "The soak test runs for 48 hours [1]:",
+        "I can confirm that the board approved the budget [2]."}) {
+    EXPECT_THAT(cited(reply), HasSubstr(kFlag));
+  }
+  for (const char* reply : {"There is no information about dogs.", "The notes say nothing of dogs.",
+                            "The notes show a soak test, but do not say who runs it."}) {
+    EXPECT_EQ(verdict_on(reply, kNotes[0]).kind, Verdict::Kind::declines) << reply;
+  }
+}
+
 TEST(Support, WantsQuotationsWordForWord) {
   expect_verdicts("Ann called the plan \"bold, and rather late\".",
                   {"Ann called the plan “bold and rather late”.", "Ann called it \"bold … late\"."},

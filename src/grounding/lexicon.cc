@@ -232,16 +232,30 @@ WordClass class_of_word(std::string_view word, bool english) {
   return is_english_function_word(word) ? WordClass::filler : WordClass::content;
 }
 
+bool is_denial(std::string_view word) {
+  static const std::vector<std::string_view> prefixes = split(
+      "un non disag disal disap disab disl discon discou dissim inab inac inad inap incap incomp "
+      "incons "
+      "incor indep indir ineff inel inex infreq insuf insig inval invis impos imperf improb imprac "
+      "irr ille",
+      ' ');
+  const auto starts = [&](std::string_view prefix) { return word.starts_with(prefix); };
+  return is_one_of(root_of(word),
+                   "fail lack absent refus reject deni ban bar forbid prohibit exclud omit oppos "
+                   "imposs") ||
+         (word.size() > 5 && !starts("under") && !starts("uni") &&
+          (word.ends_with("less") || std::ranges::any_of(prefixes, starts)));
+}
+
 bool implies_negation(std::string_view word) {
   static const auto roots = [] {
     std::unordered_set<std::string> all;
     for (const std::string_view one : word_set(
-             "fail lack absent absence refuse reject deny decline avoid prevent stop cease end "
-             "quit abandon drop cancel remove exclude omit skip miss ignore ban bar forbid "
-             "prohibit "
+             "absence decline avoid prevent stop cease end "
+             "quit abandon drop cancel remove skip miss ignore "
              "block lose free only sole solely alone except rather instead unlike few little "
-             "hardly barely scarcely rarely seldom until still remain stay yet non zero impossible "
-             "independent regardless despite optional wrong false oppose against defunct former "
+             "hardly barely scarcely rarely seldom until still remain stay yet non zero "
+             "independent regardless despite optional wrong false against defunct former "
              "formerly empty outside beyond differ different same similar exempt neglect doubt "
              "eliminate abolish withdraw resist rule limit restrict always keep mere merely "
              "short leave unique anonymous silent obsolete extinct negligible poor hard "
@@ -250,16 +264,7 @@ bool implies_negation(std::string_view word) {
     }
     return all;
   }();
-  static const std::vector<std::string_view> prefixes = split(
-      "un non disag disal disap disab disl discon discou dissim inab inac inad inap incap incomp "
-      "incons "
-      "incor indep indir ineff inel inex infreq insuf insig inval invis impos imperf improb imprac "
-      "irr ille",
-      ' ');
-  const auto starts = [&](std::string_view prefix) { return word.starts_with(prefix); };
-  return roots.contains(root_of(word)) ||
-         (word.size() > 5 && !starts("under") && !starts("uni") &&
-          (word.ends_with("less") || std::ranges::any_of(prefixes, starts)));
+  return roots.contains(root_of(word)) || is_denial(word);
 }
 
 bool looks_ordinary(std::string_view word) {
@@ -294,7 +299,7 @@ bool is_adjective_of(std::string_view word, std::string_view place) {
       split("ian an n ese ish ic i er ism ist ists ity", ' '), [&](std::string_view ending) {
         if (!word.ends_with(ending)) return false;
         const std::string_view root = word.substr(0, word.size() - ending.size());
-        return root.size() >= 4 && place.starts_with(root) && place.size() <= root.size() + 3;
+        return root.size() >= 4 && place.starts_with(root) && place.size() <= root.size() + 4;
       });
 }
 

@@ -31,6 +31,8 @@ WordClass class_of_word(std::string_view word, bool english);
 
 // "Lacks", "unpaid", "only": another wording of it may well have a "not".
 bool implies_negation(std::string_view word);
+// "Lacks" and "unpaid", but not "only": with a "not" it makes a yes.
+bool is_denial(std::string_view word);
 // "Researchers", "Initially": a capital at the start of a sentence does not make it a name.
 bool looks_ordinary(std::string_view word);
 // "Paid" and "unpaid".

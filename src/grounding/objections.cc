@@ -127,9 +127,14 @@ class Examiner {
       return count > 0 && (claimed.unit == unit || claimed.measure == Measure::none) &&
              claimed.number == count;
     };
+    if (claimed.is_date()) {
+      return claimed.month == 0 && std::ranges::any_of(shifts, [&](double shift) {
+               Term from{.kind = Kind::value, .value = claimed};
+               from.value.year -= static_cast<int>(shift);
+               return is_anywhere(from);
+             });
+    }
     return std::ranges::any_of(dates, [&](const Value& from) {
-      if (claimed.is_date())
-        return claimed.month == 0 && std::ranges::contains(shifts, claimed.year - from.year);
       return std::ranges::any_of(dates, [&](const Value& to) {
         return (from.year != 0 && lasts(to.year - from.year, kYear)) ||
                (from.day != 0 && to.month == from.month && lasts(to.day - from.day, kDay));

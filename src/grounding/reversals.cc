@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "base/format.h"
+#include "document/scanning.h"
 
 namespace ibid::claims {
 namespace {
@@ -67,12 +68,33 @@ class Reversals {
            (head.sentence == anchor.sentence && (!is_plain || head->clause == anchor->clause));
   }
 
+  // "Only a month" is "not more than a month", and "open except on Sunday" is "not open on Sunday".
+  bool is_a_limit(Said said, std::span<const Term> scope) const {
+    if (aligned_.is_matched(said)) return false;
+    if (is_one_of(said->folded, "except excluding")) {
+      return said.term != &said.sentence->terms.back() && claimed_as(*(said.term + 1)) != nullptr &&
+             std::ranges::none_of(claim_.terms, [](const Term& term) { return term.negative; }) &&
+             !claim_.text.contains("unless");
+    }
+    return is_one_of(said->folded, "only last final") &&
+           std::ranges::any_of(scope, [](const Term& term) {
+             return is_one_of(term.folded, "more further longer later again beyond");
+           });
+  }
+
   std::optional<Objection> added_negation(const Term& head) const {
     if (!head.after_negator) return std::nullopt;
     const std::span<const Term> scope = scope_from(head, claim_);
     const auto matched = std::ranges::find_if(
         scope, [&](const Term& term) { return partner_in_text(term).term != nullptr; });
     Said anchor = matched == scope.end() ? Said() : partner_in_text(*matched);
+    // "Is not barred from bidding" says the opposite of "may not bid".
+    const auto is_denied = [](Said said) { return is_denial(said->folded); };
+    if (anchor && is_denial(head.folded) && !aligned_.partner_of(head) && anchor->negated &&
+        std::ranges::none_of(aligned_.said(), is_denied)) {
+      return Objection{formatted("the note has a \"not\" with \"{}\"", anchor->text),
+                       anchor.sentence};
+    }
     if (anchor && anchor->negated) return std::nullopt;
     // A heading such as "Not doing" negates all that is under it.
     const auto is_under_negation = [&](Said said) { return said->given && said->negated; };
@@ -86,10 +108,12 @@ class Reversals {
     }
     const bool is_plain = static_cast<bool>(partner_in_text(head));
     for (const Said said : aligned_.said()) {
-      if (said->after_negator && !said->given && is_moved(said, scope, anchor, is_plain))
+      if (said->after_negator && !said->given &&
+          is_denial(said->folded) == is_denial(head.folded) &&
+          is_moved(said, scope, anchor, is_plain))
         return std::nullopt;
       if (said.sentence != anchor.sentence) continue;
-      if (is_under_negation(said)) return std::nullopt;
+      if (is_under_negation(said) || is_a_limit(said, scope)) return std::nullopt;
       if (!said->negated && std::ranges::any_of(scope.first(std::min<std::size_t>(scope.size(), 3)),
                                                 [&](const Term& term) {
                                                   return are_contrary(term, *said.term) &&
@@ -101,7 +125,8 @@ class Reversals {
       const int distance = anchor->place - said->place;
       const bool is_close =
           is_plain ? distance >= -1 && distance <= 3 : std::abs(distance) <= kNegativeReach;
-      if (said->negative && is_close && !aligned_.is_matched(said)) return std::nullopt;
+      if (said->negative && is_close && !is_denial(head.folded) && !aligned_.is_matched(said))
+        return std::nullopt;
     }
     return Objection{formatted("the note has no \"not\" with \"{}\"", head.text), anchor.sentence};
   }

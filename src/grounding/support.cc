@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "document/dates.h"
 #include "document/scanning.h"
-#include "grounding/objections.h"
+#include "grounding/additions.h"
 #include "index/words.h"
 #include "inference/calibration.h"
 
@@ -21,6 +21,8 @@ constexpr float kLeastShare = 0.3F;
 // Cosines, which are asked only for a claim below kClearShare.
 constexpr float kClearLikeness = 0.65F;
 constexpr float kLeastLikeness = 0.35F;
+// The cosine from which two words count as synonyms.
+constexpr float kSynonyms = 0.6F;
 constexpr std::size_t kMaxSentences = 8;
 constexpr std::size_t kSample = 2000;  // Bytes that tell a source's language.
 // A claim with fewer terms is read together with the question.
@@ -31,29 +33,41 @@ bool is_checkable(const Term& term) {
   return term.kind == Term::Kind::name || (term.kind == Term::Kind::value && !term.value.loose);
 }
 
-bool has_any(const Words& words, std::string_view wanted) {
-  return std::ranges::any_of(words,
-                             [&](const Word& word) { return is_one_of(words.text(word), wanted); });
-}
-
-// "The notes do not say", "I could not find that".
+// "The notes do not say" and "I could not find that", but not "The notes say that he did not go".
 bool declines(std::string_view sentence) {
+  constexpr std::string_view kNegators =
+      "not no t nothing none cannot unable neither unclear unknown nicht keine nichts pas aucune "
+      "nao non не нет 没 未 لا";
+  constexpr std::string_view kSpeakers =
+      "notes note excerpt excerpts sources provided given information context text i there "
+      "available further notizen notas заметках заметки 笔记 الملاحظات mentioned specified stated";
+  constexpr std::string_view kTelling =
+      "say says mention mentions mentioned specify specifies specified state states stated "
+      "contain contains information find know tell answer provide provides indicate details detail "
+      "cover give list explain describe record include determine notes excerpts enthalten steht "
+      "angaben dicen mencionan "
+      "disent mentionnent информации сказано 提到 تذكر";
+  constexpr int kReach = 5;
   const Words words(sentence);
-  return has_any(words,
-                 "not no t nothing none cannot unable neither unclear unknown nicht keine nichts "
-                 "pas aucune nao non не нет 没 未 لا") &&
-         has_any(
-             words,
-             "notes note excerpt excerpts sources provided given information context text i there "
-             "available further notizen notas заметках заметки 笔记 الملاحظات mentioned specified "
-             "stated") &&
-         has_any(words,
-                 "say says mention mentions mentioned specify specifies specified state states "
-                 "stated contain "
-                 "contains information find know tell answer provide provides indicate details "
-                 "detail about "
-                 "cover record include determine enthalten steht angaben dicen mencionan disent "
-                 "mentionnent информации сказано 提到 تذكر");
+  bool has_speaker = false;
+  bool denies_telling = false;
+  bool reports = false;  // What follows is what the notes do say.
+  int left = 0;
+  std::string_view before;
+  for (const Word& each : words) {
+    const std::string_view word = words.text(each);
+    has_speaker = has_speaker || is_one_of(word, kSpeakers);
+    if (left-- > 0 && is_one_of(word, kTelling)) denies_telling = true;
+    if (is_one_of(word, kNegators)) {
+      const bool follows_verb = is_one_of(before, kTelling);
+      if (follows_verb && is_one_of(word, "nothing nichts nicht pas")) denies_telling = true;
+      if (follows_verb || !reports) left = kReach;
+    }
+    if (is_one_of(word, "say says state states show shows")) reports = true;
+    if (is_one_of(word, "but however although though")) reports = false;
+    before = word;
+  }
+  return has_speaker && denies_telling;
 }
 
 bool is_courtesy(std::string_view sentence) {
@@ -202,6 +216,19 @@ std::optional<float> Support::likeness(const Wording& claim, const Reading& read
   return std::max(cosine(vectors[0], vectors[1]), cosine(vectors[0], vectors[2]));
 }
 
+// A word that the note lacks is a fault, unless it only rewords one that the note has.
+std::optional<Objection> Support::to_new_word(const Wording& claim, const Grounds& grounds) const {
+  const std::optional<NewWord> found = new_word_in(claim, grounds);
+  if (!found) return std::nullopt;
+  std::vector<std::string> words = found->left_out;
+  words.push_back(found->word);
+  const auto vectors = basis_.embed ? basis_.embed(words) : std::vector<Embedding>();
+  for (std::size_t i = 0; i + 1 < vectors.size(); ++i) {
+    if (cosine(vectors[i], vectors.back()) >= kSynonyms) return std::nullopt;
+  }
+  return found->objection;
+}
+
 Verdict Support::judge(const Wording& claim, const Reading& reading) const {
   Verdict verdict{Kind::supported};
   const auto cite = [&](const Wording* sentence) {
@@ -223,7 +250,11 @@ Verdict Support::judge(const Wording& claim, const Reading& reading) const {
   const auto& nearest = reading.nearest.empty() ? reading.all : reading.nearest;
   const std::span<const Wording* const> compared(nearest.data(),
                                                  std::min(nearest.size(), kMaxSentences));
-  if (auto objection = objection_to(claim, {compared, reading.all, granted_})) {
+  const Grounds grounds{compared, reading.all, granted_};
+  std::optional<Objection> objection = objection_to(claim, grounds);
+  if (!objection && !translated) objection = invented_clause_in(claim, grounds);
+  if (!objection && !translated) objection = to_new_word(claim, grounds);
+  if (objection) {
     verdict = {Kind::contradicted, std::move(objection->reason)};
     if (objection->against != nullptr || !reading.nearest.empty()) {
       cite(objection->against != nullptr ? objection->against : reading.nearest.front());
@@ -254,7 +285,8 @@ Verdict Support::check(std::string_view sentence, std::span<const std::size_t> c
     return term.kind == Term::Kind::value && is_new(term) &&
            term.value.number != std::clamp(term.value.number, 1.0, 12.0);
   });
-  if (!has_values && is_courtesy(sentence)) return {};
+  const bool is_polite = !has_values && is_courtesy(sentence);
+  if (is_polite && cited.empty()) return {};
   if (terms < kFewTerms && has_facts && header.empty()) add_context(claim, granted_);
 
   const Reading anywhere = read_against(claim, {});
@@ -279,8 +311,14 @@ Verdict Support::check(std::string_view sentence, std::span<const std::size_t> c
   }
   if (is_about_notes && (verdict.kind != Kind::supported || anywhere.share < 1))
     return {Kind::declines};
+  if (is_polite && verdict.kind != Kind::contradicted) return {};
+  // "Peanuts [1]." is a whole answer, and "Correct [1]." none that can be checked.
+  const bool names_a_stranger =
+      !cited.empty() && verdict.kind == Kind::unfounded && anywhere.share == 0 &&
+      std::ranges::any_of(
+          claim.terms, [](const Term& term) { return is_asserted(term) && term.senses.empty(); });
   const bool is_slight = terms < (verdict.kind == Kind::unfounded ? kFewTerms : 2);
-  return is_slight && !has_facts ? Verdict() : verdict;
+  return is_slight && !has_facts && !names_a_stranger ? Verdict() : verdict;
 }
 
 }  // namespace ibid::claims

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "grounding/wording.h"
+#include "grounding/objections.h"
 #include "inference/embedder.h"
 #include "retrieval/span.h"
 
@@ -66,6 +66,7 @@ class Support {
   void settle_names(Wording& wording) const;
   Reading read_against(const Wording& claim, std::span<const std::size_t> sources) const;
   std::optional<float> likeness(const Wording& claim, const Reading& reading) const;
+  std::optional<Objection> to_new_word(const Wording& claim, const Grounds& grounds) const;
   Verdict judge(const Wording& claim, const Reading& reading) const;
 
   Basis basis_;

@@ -163,6 +163,21 @@ class TermReader {
     opens_ = false;
   }
 
+  // "The garage", "with rye", "an old boiler".
+  bool stands_as_a_noun(const Token& token) const {
+    const auto ends = [&](std::string_view end) { return token.folded.ends_with(end); };
+    if (!english_ || at_ < 2 || ends("ly") || ends("ing") ||
+        (ends("ed") && token.folded.size() > 5))
+      return false;
+    const std::string_view before = tokens_[at_ - 2].folded;
+    const bool ends_phrase = ahead().empty() || tokens_[at_].kind == Token::Kind::mark ||
+                             class_of_word(ahead(), true) == WordClass::preposition;
+    if (is_one_of(before, "and or its his her their")) return ends_phrase;
+    if (before == "to" || (between_.empty() && !terms_.empty() && !is_one_of(before, "a an the")))
+      return ends_phrase && (before == "to" || !ends("s") || !terms_.back().thing);
+    return is_one_of(before, "a an the") || class_of_word(before, true) == WordClass::preposition;
+  }
+
   void take_content(const Token& token, bool is_identifier) {
     const bool handle = at_ > 1 && tokens_[at_ - 2].folded == "@" && !tokens_[at_ - 2].attached;
     const bool any_would = opens_ || at_ <= label_end_ || capitalises_nouns_;
@@ -174,7 +189,9 @@ class TermReader {
         (terms_.back().kind == Term::Kind::name || terms_.back().maybe_name) &&
         (between_.empty() || between_ == "-") && tokens_[at_ - 2].folded != "the";
     if (continues) --next_.place;
+    const bool is_thing = stands_as_a_noun(token);
     Term& term = add(is_name ? Term::Kind::name : Term::Kind::word, token.text);
+    term.thing = is_thing;
     const auto capital_at = [&](std::size_t i) { return i < tokens_.size() && tokens_[i].capital; };
     // "New Zealand", but not "Following Sam".
     const bool starts_name =

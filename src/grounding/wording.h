@@ -34,6 +34,7 @@ struct Term {
   bool negative = false;       // See implies_negation().
   bool listed = false;         // Only a comma, "and" or "or" parts it from the term before.
   bool passive = false;        // "By" follows.
+  bool thing = false;          // It stands where a noun would.
   bool given = false;          // From a header, a title or the question: it is not asserted.
 };
 
