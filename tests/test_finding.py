@@ -147,6 +147,19 @@ class TestTheCard:
             assert any("hidden.md was left out" in notice for notice in turn["notices"])
 
 
+def test_a_tally_counts_no_note_of_a_closed_vault(chat, scripted):
+    server = chat.server
+    server.ibid.run("config", "set", "vectors", "paused")
+    for number in range(310):  # More than a list reads, so that the rest are only counted.
+        server.ibid.write(f"{number}.md", "- [ ] Sweep\n")
+    write_all(server, {"Inner/Plan.md": "- [ ] Rob the bank\n"})
+    server.post("vaults", {"root": str(server.ibid.vault / "Inner")})
+    server.ibid.run("config", "set", "--vault", "Inner", "ai", "off")
+    turn = chat.ask("List all my open tasks", scope=chat.scope(vaults=[server.vault]))
+    assert turn["details"]["tally"]["total"] == 310
+    assert "bank" not in str(scripted.requests)
+
+
 def test_the_filter_line_holds_for_all_vaults_and_a_closed_one_reaches_no_prompt(chat, scripted):
     server = chat.server
     closed = "---\nuses: '[[Ledger]]'\n---\nThe ledger was robbed. #ops\n"

@@ -77,7 +77,7 @@ class Research {
     return queries;
   }
 
-  Evidence search(const Query& query, std::span<const Query> queries, Readership readership) {
+  Evidence search(const Query& query, std::span<Query> queries, Readership readership) {
     std::vector<OpenVault::Found> all;
     all.reserve(queries.size());
     EvidenceRequest request{.query = query,
@@ -97,16 +97,24 @@ class Research {
     return gather_evidence(request);
   }
 
-  OpenVault::Found find_within_limits(OpenVault& vault, const Query& query) const {
+  // Also takes the notes that are off limits out of the query's filter, so that none is counted.
+  OpenVault::Found find_within_limits(OpenVault& vault, Query& query) const {
     const std::size_t wanted = notes_wanted(query);
     if (!reach_.off_limits.overlaps(vault.root())) {
       return vault.find(query, {.limit = wanted}, monitor_);
     }
+    std::size_t left_out = 0;
+    if (query.within) {
+      left_out = std::erase_if(query.within->notes, [&](std::uint32_t note) {
+        return reach_.off_limits.covers(vault.root(), query.within->snapshot->path(note));
+      });
+    }
     OpenVault::Found found = vault.find(query, {.limit = wanted + kNotesSifted}, monitor_);
     std::vector<Hit>& hits = found.result.ranking.hits;
-    if (std::erase_if(hits, [&](const Hit& hit) {
-          return reach_.off_limits.covers(vault.root(), hit.note->path);
-        }) > 0) {
+    left_out += std::erase_if(hits, [&](const Hit& hit) {
+      return reach_.off_limits.covers(vault.root(), hit.note->path);
+    });
+    if (left_out > 0) {
       found.result.notices.emplace_back("Notes in a folder for which AI is off were left out.");
     }
     hits.resize(std::min(hits.size(), wanted));

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "document/ontology.h"
 #include "document/scanning.h"
+#include "document/task_facts.h"
 
 namespace ibid {
 namespace {
@@ -86,6 +87,9 @@ void add_dates(const Document& document, std::vector<Fact>& facts) {
     for (const auto& day : {task.due, task.scheduled, task.start, task.done}) {
       if (day) days.insert(*day);
     }
+    if (standing_of(task).empty()) continue;
+    facts.push_back({FactKind::date, task.due ? date_text(*task.due) : std::string(kNeverDue),
+                     std::string(standing_of(task))});
   }
   for (const Date day : days) facts.push_back({FactKind::date, date_text(day)});
 }

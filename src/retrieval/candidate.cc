@@ -41,6 +41,15 @@ const Block& block_of(const Document& document, const Sentence& sentence) {
   return blocks.empty() ? kNone : blocks.front();
 }
 
+bool is_drawn(const Document& document, const Block& code) {
+  const std::string_view opening = document.slice({code.range.start, code.content.start});
+  const std::size_t start = opening.find_first_not_of("`~>- \t");
+  if (start == std::string_view::npos) return false;
+  const std::string_view language = opening.substr(start);
+  return is_one_of(ascii_lower(language.substr(0, language.find_first_of(" \t\r\n"))),
+                   "mermaid plantuml dot graphviz dataview dataviewjs tasks query base");
+}
+
 void link_pronouns(const Document& document, std::vector<Sentence>& all) {
   std::size_t named = 0;  // The last sentence that has a subject of its own.
   for (std::size_t i = 1; i < all.size(); ++i) {
@@ -111,7 +120,10 @@ void read_sentences(Candidate& candidate, const TermMatcher& matcher) {
     const auto own = matcher.matches(text);
     // What the title says holds for every sentence; the rest of the question tells them apart.
     const float score = matcher.share(own | candidate.around) + (0.2F * matcher.share(own));
-    candidate.sentences.push_back({range, std::move(text), score, own});
+    Sentence& sentence = candidate.sentences.emplace_back(range, std::move(text), score, own);
+    const Block& block = block_of(document, sentence);
+    sentence.is_code = block.kind == BlockKind::code;
+    sentence.is_drawn = sentence.is_code && is_drawn(document, block);
   }
   if (candidate.span.context().front_matter) return;
   link_pronouns(document, candidate.sentences);
@@ -130,7 +142,9 @@ void mark_places(Candidate& candidate, std::span<const std::uint32_t> places) {
                           [&](const Block& block) {
                             return block.kind == BlockKind::heading && holds_one(block.range);
                           });
-  std::uint32_t from = candidate.sentences.front().range.start;
+  // From the marker of a list item, where a task starts.
+  const Block& first = block_of(candidate.span.note->document, candidate.sentences.front());
+  std::uint32_t from = std::max(first.range.start, candidate.span.range.start);
   for (Sentence& sentence : candidate.sentences) {
     sentence.passes_filter = in_heading || holds_one({from, sentence.range.end});
     from = sentence.range.end;
@@ -166,7 +180,7 @@ Span quote_of(const Candidate& candidate, std::size_t sentence) {
   const std::vector<Sentence>& all = candidate.sentences;
   std::size_t size = all[sentence].text.size();
   std::size_t last = sentence;
-  while (last < sentence + all[sentence].introduces &&
+  while (last < sentence + all[sentence].introduces && !all[last + 1].is_drawn &&
          size + all[last + 1].text.size() <= kLongestQuote) {
     size += all[++last].text.size();
   }

@@ -18,6 +18,8 @@ struct Sentence {
   // The earlier one without which it cannot be read: a lead-in, or what its pronoun refers to.
   std::optional<std::size_t> leans_on;
   bool passes_filter = false;  // See NoteSet::places.
+  bool is_code = false;
+  bool is_drawn = false;  // Code that a reader sees as a diagram or a query's results, not as text.
   std::size_t introduces = 0;  // How many of the next ones complete it: a list, an answer.
   std::optional<float> relevance;
   std::optional<float> cosine;

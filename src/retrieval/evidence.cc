@@ -34,12 +34,17 @@ Allowance allowance_for(const EvidenceRequest& request, const Intent& intent, co
   const std::optional<float> relevance =
       found.candidates.empty() ? std::nullopt : likeliest_in(found.candidates.front()).relevance;
   float scale = 1;
-  if (relevance && *relevance < kNoAnswer) scale = 1.6F;
+  const bool is_open = relevance && says_little(request.query, intent);
+  if (is_open && *relevance < kAnswer) scale = 1.3F;
+  if (relevance && *relevance < kNoAnswer) scale = is_open ? 2 : 1.6F;
   if (intent.broad || intent.list == Intent::List::asked) scale = 2;
   if (request.query.deeper) scale *= 3;
   // The weaker the best sentence, the likelier it is only the best of a bad lot.
   const float seen = relevance.value_or(kClearAnswer);
-  const float doubt = seen < kPlainAnswer ? 15 : seen < kClearAnswer ? 6 : 1;
+  const float doubt = seen < kPlainAnswer   ? 15
+                      : seen < kClearAnswer ? (is_open ? 15 : 6)
+                      : is_open             ? 4
+                                            : 1;
   return {bytes, static_cast<std::size_t>(kFactLetters * scale),
           kLeastWorth / (doubt * scale * scale * scale)};
 }
@@ -47,12 +52,12 @@ Allowance allowance_for(const EvidenceRequest& request, const Intent& intent, co
 // A sentence that is on the subject but no answer is often followed by one.
 Span with_sequel(Span quote, const Candidate& from, std::size_t sentence) {
   constexpr std::size_t kShortPair = 300;
-  constexpr float kAnswers = 1;  // A relevance.
   const Sentence& said = from.sentences[sentence];
   const bool in_doubt =
-      said.relevance ? *said.relevance < kAnswers : said.cosine && said.score < kMostWords;
+      said.relevance ? *said.relevance < kAnswer : said.cosine && said.score < kMostWords;
   if (!in_doubt || sentence + 1 == from.sentences.size()) return quote;
   const Sentence& next = from.sentences[sentence + 1];
+  if (next.is_drawn) return quote;
   const Range both{said.range.start, next.range.end};
   if ((overlapping(quote.note->document.blocks, both).size() == 1 || next.introduces > 0) &&
       quote.readable().size() + next.text.size() <= kShortPair) {
@@ -80,6 +85,8 @@ std::vector<Span> best_quotes(const std::vector<Candidate>& candidates) {
       all.push_back({chance, &candidate, i});
     }
   }
+  const auto is_drawn = [](const Quote& one) { return one.from->sentences[one.sentence].is_drawn; };
+  if (!std::ranges::all_of(all, is_drawn)) std::erase_if(all, is_drawn);
   std::ranges::stable_sort(all, std::greater(), &Quote::chance);
   std::vector<Span> quotes;
   std::set<std::string> said;
@@ -131,8 +138,9 @@ const Candidate& most_on_subject(const Weighed& found) {
 
 bool has_plain_answer(const Weighed& found) {
   return std::ranges::any_of(found.candidates, [](const Candidate& candidate) {
-    return !candidate.span.context().front_matter &&
-           likeliest_in(candidate).relevance >= kPlainAnswer;
+    const Sentence& likeliest = likeliest_in(candidate);
+    return !candidate.span.context().front_matter && likeliest.relevance >= kPlainAnswer &&
+           overlapping(candidate.span.note->document.tasks, likeliest.range).empty();
   });
 }
 
@@ -143,18 +151,20 @@ void complete_list(const EvidenceRequest& request, const Intent& intent, const W
   const bool is_answered = intent.list == Intent::List::implied && best != nullptr &&
                            one_sentence_answers(*best, intent);
   Listing listing = list_notes(request, is_answered ? Intent::List::none : intent.list);
-  const bool of_notes = listing.by_filter || listing.lines.size() + listing.more.size() > 1;
+  const bool of_notes =
+      listing.by_filter || listing.of_tasks || listing.lines.size() + listing.more.size() > 1;
   std::size_t bytes = request.budget;
   const auto written =
-      best != nullptr ? written_list(most_on_subject(found), intent, of_notes ? bytes / 2 : bytes)
-                      : std::nullopt;
+      best != nullptr && !listing.of_tasks
+          ? written_list(most_on_subject(found), intent, of_notes ? bytes / 2 : bytes)
+          : std::nullopt;
   if (!of_notes && !written) return;
   if (!of_notes) listing.lines.clear();
   // The models know a note's telling line better than the words do.
   for (Span& line : listing.lines) {
     const auto weighed = std::ranges::find(found.candidates, line.note,
                                            [](const Candidate& one) { return one.span.note; });
-    if (listing.by_filter || weighed == found.candidates.end()) continue;
+    if (listing.by_filter || listing.of_tasks || weighed == found.candidates.end()) continue;
     const Sentence& likeliest = likeliest_in(*weighed);
     if (likeliest.relevance >= 0) line = quote_of(*weighed, &likeliest - weighed->sentences.data());
   }
@@ -189,7 +199,8 @@ void complete_list(const EvidenceRequest& request, const Intent& intent, const W
   }
   group_by_note(taken);
   if (!is_answered || of_notes) evidence.quotes = taken;
-  take_what_fits(std::move(excerpts), taken, bytes);
+  // Tasks that did not pass would only be mistaken for more of the list.
+  if (!listing.of_tasks) take_what_fits(std::move(excerpts), taken, bytes);
   excerpts = std::move(taken);
 }
 

@@ -7,6 +7,8 @@
 #include "base/format.h"
 #include "base/testing.h"
 #include "index/index.h"
+#include "retrieval/narrowing.h"
+#include "retrieval/snippet.h"
 
 namespace ibid {
 namespace {
@@ -21,7 +23,8 @@ class Gathering : public ::testing::Test {
   Evidence gather(const Query& query) {
     index.refresh();
     const Ranking ranking =
-        rank(*index.snapshot(), query, Language::english, {}, notes_wanted(query));
+        rank(*index.snapshot(), query, Language::english,
+             score_keywords(*index.snapshot(), query, Language::english), {}, notes_wanted(query));
     return gather_evidence(
         {.query = query, .searches = {{"", &ranking}}, .budget = budget, .generous = generous});
   }
@@ -152,6 +155,51 @@ TEST_F(Gathering, WhatAFilterPickedOutIsListedByItsPlaces) {
   const std::string text = text_of(gather(query).quotes);
   EXPECT_THAT(
       text, ::testing::AllOf(HasSubstr("[ ] Sweep"), HasSubstr("[x] Mop"), Not(HasSubstr("Dust"))));
+}
+
+TEST_F(Gathering, AListOfTasksHasThoseThatPassAndNoOthers) {
+  vault.write("Boat.md",
+              "---\nwith: '@ada'\n---\nOpen tasks pile up.\n\n- [ ] Sand. Then oil. 📅 2026-03-01\n"
+              "- [x] Tar 📅 2026-03-01\n- [/] Rig @ada 📅 2026-03-10\n- [-] Sell\n");
+  vault.write("Shed.md", "- TODO Sweep\n- [ ] \n- Saw\n");
+  index.refresh();
+  const auto listed = [&](std::string_view question) {
+    const Query typed = parse_question(question);
+    const Evidence found = gather(narrow(index, typed, std::chrono::year(2026) / 3 / 10).query);
+    std::string names;
+    for (const char* name : {"Sand. Then oil", "Tar", "Rig", "Sell", "Sweep", "Saw", "pile"}) {
+      if (text_of(found.excerpts).contains(name)) (names += name) += ';';
+    }
+    return names;
+  };
+  EXPECT_EQ(listed("List all my open tasks"), "Sand. Then oil;Rig;Sweep;");
+  EXPECT_EQ(listed("what is overdue?"), "Sand. Then oil;");
+  EXPECT_EQ(listed("Which tasks are due today?"), "Rig;");
+  EXPECT_EQ(listed("Open tasks for @ada"), "Rig;");
+  EXPECT_EQ(listed("What is left to do?"), "Sand. Then oil;Rig;Sweep;");
+  EXPECT_EQ(listed("Which tasks are not done in the shed?"), "Sweep;");
+}
+
+TEST_F(Gathering, ADiagramIsReadButProseIsShown) {
+  vault.write("a.md",
+              "The quay has parts:\n\n```mermaid\ngraph LR\n  Crane --> Barge\n```\n\n"
+              "```sh\nmoor --slowly\n```\n");
+  const Evidence found = gather("crane barge");
+  EXPECT_THAT(text_of(found.excerpts), HasSubstr("Crane --> Barge"));
+  EXPECT_THAT(text_of(found.quotes), Not(HasSubstr("-->")));
+  EXPECT_THAT(text_of(gather("moor slowly").quotes), HasSubstr("moor --slowly"));
+  Span passage = found.excerpts.front();
+  passage.range = passage.context().range;
+  const TermMatcher matcher(parse_question("crane"), std::array{1.0F}, Language::english);
+  EXPECT_EQ(snippet(passage, matcher).source(), "The quay has parts:");
+}
+
+TEST_F(Gathering, WithNoModelOneSharedWordIsALooseMatchUnlessANameIsUnknown) {
+  vault.write("a.md", "The councils are responsible for sewage.");
+  vault.write("b.md", "The harbour is deep.");
+  const Evidence found = gather("Who looks after sewage these days?");
+  EXPECT_THAT(text_of(found.excerpts), HasSubstr("councils"));
+  EXPECT_THAT(gather("How deep is the Mariana Trench?").excerpts, IsEmpty());
 }
 
 TEST_F(Gathering, ExcerptsOfAnyNotesStayApartAndWithinTheBudget) {

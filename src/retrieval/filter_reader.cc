@@ -97,6 +97,7 @@ FilterReader::FilterReader(Index& index, const Snapshot& snapshot, const Tokens&
   read_each(&FilterReader::read_tag);
   read_each(&FilterReader::read_link);
   read_each(&FilterReader::read_handle);
+  read_tasks(today);
   read_each(&FilterReader::read_type);
   for (const WrittenRange& written : find_date_ranges(in_.text(), today)) read_date(written, today);
   read_each(&FilterReader::read_property);

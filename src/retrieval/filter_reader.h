@@ -29,6 +29,7 @@ struct Filter {
   bool alternative = false;  // With another of its kind it means either, not both.
   bool enumerates = false;   // All its notes are asked for, whatever else the question says.
   bool negated = false;
+  bool of_tasks = false;  // Its places are tasks, which must pass the other filters one by one.
   NoteMask notes;
   std::optional<NoteMask> loosely;  // More notes to search, though not to list.
   // The note that a link filter names. It passes if there is no other filter, or whatever the
@@ -76,6 +77,7 @@ class FilterReader {
   void add(Filter filter);
 
   // In ontology_filters.cc.
+  void read_tasks(Date today);
   void read_type(int at);
   NoteMask notes_of_type(std::string_view type) const;
   void read_property(int at);

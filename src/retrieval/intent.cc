@@ -100,6 +100,7 @@ Intent intent_of(std::string_view question) {
                           "когда,сколько,多 少,多 长,多 久,متى,كم"),
       .personal = words.has("our,we") || question.contains(" us ") ||
                   (words.has("i,my") && !words.has("how do i,how can i,should i,war i")),
+      .points_back = words.has("it,its,he,she,they,them,his,her,their,this,these"),
       .names = names_in(question),
       .gist = ' ' + gist_of(question)};
 }

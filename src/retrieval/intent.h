@@ -17,11 +17,12 @@ struct Intent {
   };
 
   List list = List::none;
-  bool broad = false;     // For an overview, an explanation or steps.
-  bool figure = false;    // For a number, a date or a time.
-  bool personal = false;  // It speaks of "my" or "our" things.
-  std::string names;      // Its words with a capital, other than those that open a sentence.
-  std::string gist;       // See gist_of(); after a space.
+  bool broad = false;        // For an overview, an explanation or steps.
+  bool figure = false;       // For a number, a date or a time.
+  bool personal = false;     // It speaks of "my" or "our" things.
+  bool points_back = false;  // With "he", "they" or the like, to something that it does not name.
+  std::string names;         // Its words with a capital, other than those that open a sentence.
+  std::string gist;          // See gist_of(); after a space.
 };
 
 Intent intent_of(std::string_view question);

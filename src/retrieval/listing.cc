@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "retrieval/candidate.h"
+#include "retrieval/weighing.h"
 
 namespace ibid {
 namespace {
@@ -13,13 +14,12 @@ namespace {
 constexpr float kAskedShare = 0.7F;
 constexpr float kImpliedShare = 0.99F;
 constexpr std::size_t kFewNotes = 7;
-constexpr float kAnswers = 1;  // A relevance.
 
 // The passages that the search chose, those that pass a filter, and the opening, which says what
 // the note is.
 std::vector<Candidate> passages_of(const Hit& hit, const std::string& vault, const Query& query,
                                    const TermMatcher& matcher) {
-  constexpr std::size_t kMostPassages = 50;
+  constexpr std::size_t kMostPassages = 400;  // More than any model reads.
   const Document& document = hit.note->document;
   const std::vector<std::uint32_t> places = places_in(document, query);
   std::vector<Candidate> passages;
@@ -43,7 +43,7 @@ std::vector<Candidate> passages_of(const Hit& hit, const std::string& vault, con
 
 bool fits(const Hit& hit, const VaultSearch& search, float least_share, Intent::List list) {
   if (is_saved_answer(hit.note->document)) return false;
-  if (list == Intent::List::asked && hit.passages.front().relevance > kAnswers) return true;
+  if (list == Intent::List::asked && hit.passages.front().relevance > kAnswer) return true;
   const TermMatcher& matcher = search.ranking->matcher;
   // Properties, such as the note's type, hold for each of its passages.
   const Document& document = hit.note->document;
@@ -82,15 +82,46 @@ std::optional<Span> telling_line(const std::vector<Candidate>& passages, const T
   return line;
 }
 
+bool is_task(const Span& line) {
+  return !overlapping(line.note->document.tasks, line.range).empty();
+}
+
 std::vector<Span> lines_that_pass(const std::vector<Candidate>& passages) {
   std::vector<Span> lines;
   for (const Candidate& passage : passages) {
     for (std::size_t i = 0; i < passage.sentences.size(); ++i) {
       if (!passage.sentences[i].passes_filter || passage.span.context().front_matter) continue;
-      lines.push_back(span_of(passage, i, i));
+      Span line = span_of(passage, i, i);
+      // A task of several sentences is one line.
+      const auto tasks = overlapping(line.note->document.tasks, line.range);
+      if (!tasks.empty()) line.range = tasks.front().range;
+      if (lines.empty() || lines.back().range != line.range) lines.push_back(std::move(line));
     }
   }
   return lines;
+}
+
+// "My open tasks on the move": those that passed, and have the subject or stand under it.
+std::vector<Span> tasks_on_subject(const std::vector<Candidate>& passages,
+                                   const TermMatcher& matcher) {
+  std::vector<Span> lines = lines_that_pass(passages);
+  std::erase_if(lines, [&](const Span& line) {
+    const auto matches = matcher.matches(line.note->path) | matcher.matches(source_text(line));
+    return !is_task(line) || subject_share(matcher, matches) < kAskedShare;
+  });
+  return lines;
+}
+
+// Whether the filters pick out tasks and nothing else.
+bool picks_tasks(const std::vector<Hit>& hits, const Query& query) {
+  return !hits.empty() && std::ranges::all_of(hits, [&](const Hit& hit) {
+    const Document& document = hit.note->document;
+    const std::vector<std::uint32_t> places = places_in(document, query);
+    return !places.empty() && std::ranges::all_of(places, [&](std::uint32_t place) {
+      const auto tasks = overlapping(document.tasks, {place, place + 1});
+      return !tasks.empty() && tasks.front().range.start == place;
+    });
+  });
 }
 
 // A short note with no line to point at but its title, such as the note of a day that is asked
@@ -124,16 +155,20 @@ Listing list_notes(const EvidenceRequest& request, Intent::List list) {
   for (const VaultSearch& search : request.searches) {
     const Query& query = request.query_of(search);
     const bool all_fit = query.within && query.within->is_the_answer;
-    if (!all_fit && list == Intent::List::none) continue;
+    const std::vector<Hit>& hits = search.ranking->hits;
+    const bool of_tasks = picks_tasks(hits, query);
+    if (!all_fit && !of_tasks && list == Intent::List::none) continue;
     const float least_share =
         list == Intent::List::asked || query.within ? kAskedShare : kImpliedShare;
-    const std::vector<Hit>& hits = search.ranking->hits;
     std::size_t fitting = 0;
     for (const Hit& hit : hits) {
-      if (!all_fit && !fits(hit, search, least_share, list)) continue;
-      ++fitting;
+      if (!all_fit && !of_tasks && !fits(hit, search, least_share, list)) continue;
       const std::vector<Candidate> passages = passages_of(hit, search.vault, query, typed);
-      std::vector<Span> lines = all_fit ? lines_that_pass(passages) : std::vector<Span>();
+      std::vector<Span> lines = all_fit    ? lines_that_pass(passages)
+                                : of_tasks ? tasks_on_subject(passages, search.ranking->matcher)
+                                           : std::vector<Span>();
+      if (of_tasks && lines.empty()) continue;
+      ++fitting;
       if (all_fit && hits.size() <= kFewNotes && passes_as_a_whole(hit.note->document, query)) {
         lines = body_of(passages);
       }
@@ -144,6 +179,7 @@ Listing list_notes(const EvidenceRequest& request, Intent::List list) {
       listing.more.insert(listing.more.end(), lines.begin() + 1, lines.end());
     }
     listing.by_filter = listing.by_filter || (all_fit && fitting > 0);
+    listing.of_tasks = listing.of_tasks || (of_tasks && fitting > 0);
     // Short of the limit, the hits are all that may be read.
     const bool cut_off = hits.size() >= notes_wanted(query);
     listing.total += all_fit && cut_off ? std::max(fitting, query.within->notes.size()) : fitting;

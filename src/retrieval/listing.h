@@ -14,6 +14,7 @@ struct Listing {
   std::vector<Span> more;   // Their other lines that pass the filters, such as more tasks.
   std::size_t total = 0;    // With those that were only counted.
   bool by_filter = false;   // They are the answer, even if there is only one.
+  bool of_tasks = false;    // Each line is a task that passed the filters.
   bool open_ended = false;  // The search stopped while notes still fitted.
 };
 

@@ -13,6 +13,7 @@ namespace {
 
 using Kind = FilterLabel::Kind;
 using Certainty = Filter::Certainty;
+using Places = decltype(Filter::places);
 
 // Past this it is a pasted text, whose dates and tags are not the user's.
 constexpr int kLongestQuestion = 120;
@@ -106,6 +107,32 @@ void join_into(Filter& first, Filter second) {
   };
 }
 
+// The tasks that pass all the filters. What a note says of itself, in its properties or title,
+// holds for each of its tasks; but not who was there, and not its date if a task has its own.
+std::vector<Range> tasks_passing(const Document& note, const Places& tasks,
+                                 std::span<const std::pair<Kind, Places>> others) {
+  const auto is_of_note = [&](Range place) {
+    const auto blocks = overlapping(note.blocks, place);
+    return !blocks.empty() &&
+           (blocks.front().kind == BlockKind::property ||
+            (blocks.front().kind == BlockKind::heading && blocks.front().level == 1));
+  };
+  std::vector<Range> passing = tasks(note);
+  for (const auto& [kind, of_filter] : others) {
+    const std::vector<Range> places = of_filter(note);
+    const bool of_note =
+        places.empty() || (kind != Kind::person && std::ranges::any_of(places, is_of_note));
+    std::set<Offset> starts;
+    for (const Range place : places) starts.insert(place.start);
+    std::erase_if(passing, [&](Range task) {
+      if (of_note && (kind != Kind::date || overlapping(note.dates, task).empty())) return false;
+      const auto place = starts.lower_bound(task.start);
+      return place == starts.end() || *place >= task.end;
+    });
+  }
+  return passing;
+}
+
 // Decides which filters to apply.
 class Narrower {
  public:
@@ -163,7 +190,7 @@ class Narrower {
     }
     const Phrase phrase = filter.phrase;
     for (Entry& entry : entries_) {
-      if (entry.filter.kind != filter.kind) continue;
+      if (entry.filter.kind != filter.kind || entry.filter.of_tasks != filter.of_tasks) continue;
       const int last = entry.phrases.back().last;
       const bool adjacent = phrase.first - last <= 1 && !in_.gap(last).contains('?');
       if (follows_up && !adjacent) {
@@ -255,13 +282,18 @@ Narrowed Narrower::result(std::shared_ptr<const Snapshot> snapshot) const {
   const bool narrows = std::ranges::any_of(entries_, &Entry::applied);
   bool complete = true;
   std::vector<Phrase> spent;
-  std::vector<std::function<std::vector<Range>(const Document&)>> places;
+  std::vector<std::pair<Kind, Places>> places;
+  Places tasks;
   for (const auto& [filter, phrases, applied] : entries_) {
     if (applied || filter.reported || narrows)
       narrowed.labels.push_back({filter.kind, filter.label, applied});
     complete = complete && applied;
     if (!applied) continue;
-    if (filter.places) places.push_back(filter.places);
+    if (filter.of_tasks) {
+      tasks = filter.places;
+    } else if (filter.places) {
+      places.emplace_back(filter.kind, filter.places);
+    }
     // A name still tells which sentences matter.
     if (filter.negated || (filter.kind != Kind::person && filter.kind != Kind::link)) {
       spent.append_range(phrases);
@@ -284,11 +316,20 @@ Narrowed Narrower::result(std::shared_ptr<const Snapshot> snapshot) const {
                          passing(nullptr, false).count() == 1);
   const bool all_wanted =
       subjects_.any() ? enumerates() && subjects_.best_in(notes) == 0 : !one_fact;
+  std::vector<std::uint32_t> passed = notes.notes();
+  if (tasks) {
+    const bool has_others = !places.empty();
+    tasks = [tasks, places](const Document& note) { return tasks_passing(note, tasks, places); };
+    places = {{Kind::type, tasks}};
+    std::erase_if(passed, [&](std::uint32_t note) {
+      return has_others && tasks(snapshot->read(note)->document).empty();
+    });
+  }
   Query& query = narrowed.query;
-  query.within = NoteSet{std::move(snapshot), notes.notes(), all_wanted && complete};
+  query.within = NoteSet{std::move(snapshot), std::move(passed), all_wanted && (complete || tasks)};
   query.within->places = [places](const Document& note) {
     std::vector<std::uint32_t> starts;
-    for (const auto& of_filter : places) {
+    for (const auto& [kind, of_filter] : places) {
       for (const Range place : of_filter(note)) starts.push_back(place.start);
     }
     std::ranges::sort(starts);

@@ -25,7 +25,7 @@ struct Narrowed {
 };
 
 // Reads the filters in the query's text and applies those that leave enough to answer from: sets
-// `within`, and takes their words out of the terms. Reads no note, but for those of a link filter.
+// `within`, and takes their words out of the terms. Reads notes only for links and tasks.
 Narrowed narrow(Index& index, const Query& query, Date today);
 
 }  // namespace ibid

@@ -182,6 +182,8 @@ std::optional<NoteRequest> command(Wording words, bool is_question) {
   // "Where is my next meeting?" asks for a place.
   if (lists || asks_where || is_any || !request.may_open || words.at_end()) return std::nullopt;
   if (auto found = has_article ? named_event(words, request, is_owned) : std::nullopt) return found;
+  // In "open tasks #home" the word is no verb.
+  if (opens && !has_article && words.sees("tasks|todos|to-dos|action items")) return std::nullopt;
   if (opens ? is_question && !has_article : is_question || !is_owned) return std::nullopt;
   if (opens && is_owned) {
     return take_subject(words, request) ? std::optional(request) : std::nullopt;

@@ -2,12 +2,13 @@
 
 #include "base/format.h"
 #include "base/text.h"
+#include "document/task_facts.h"
 #include "index/fact_terms.h"
 #include "index/stem.h"
 #include "retrieval/filter_reader.h"
 #include "retrieval/typed_links.h"
 
-// Note types and properties, which are filters only where the vault has them.
+// Tasks, note types and properties, which are filters only where the vault has them.
 namespace ibid {
 namespace {
 
@@ -32,7 +33,91 @@ std::optional<double> number_in(std::string_view text) {
                                                                   : std::nullopt;
 }
 
+constexpr std::string_view kOpenWords =
+    "open outstanding pending unfinished undone incomplete remaining remain left unchecked";
+constexpr std::string_view kDoneWords = "done completed finished complete finish closed ticked";
+
+// The word at which a question speaks of tasks, or -1.
+int task_cue(const Tokens& in) {
+  for (int at = 0; at < in.size(); ++at) {
+    // "What do I have to do?", but not "what do I have to do to deploy?".
+    const bool to_do = in.is(at, "do") && in.is(at - 1, "to") &&
+                       (in.gap(at) == "-" || in.is(at + 1, "list") ||
+                        (in.is(at - 2, "have need left still got") &&
+                         in.is(at + 1, "today tomorrow this next") == (at + 1 < in.size())));
+    if (to_do || in.is(at, "tasks todo overdue") || (in.is(at, "dos") && in.is(at - 1, "to")) ||
+        (in.is(at, "todos") && (in.is(at - 1, "my our open all") || in.size() == 1)) ||
+        (in.is(at, "items points") && in.is(at - 1, "action")) ||
+        (in.is(at, "task") && in.is(at - 1, "every open")) ||
+        (in.is(at, "due") && in.is(at - 1, "past"))) {
+      return at;
+    }
+  }
+  return -1;
+}
+
+// "Action items are still open": the words around the cue that only say which tasks.
+Phrase task_phrase(const Tokens& in, int cue) {
+  const auto tells = [&](int at) {
+    return in.is(at, kOpenWords) || in.is(at, kDoneWords) ||
+           in.is(at, "tasks overdue late past action list not t haven aren isn yet");
+  };
+  const auto joins = [&](int at) { return in.is(at, "are is still i we have did my our that to"); };
+  Phrase phrase{cue, cue + 1};
+  for (int at = cue - 1; tells(at) || joins(at); --at) phrase.first = tells(at) ? at : phrase.first;
+  for (int at = cue + 1; tells(at) || joins(at); ++at)
+    phrase.last = tells(at) ? at + 1 : phrase.last;
+  return phrase;
+}
+
 }  // namespace
+
+void FilterReader::read_tasks(Date today) {
+  const int cue = task_cue(in_);
+  // "How do I find overdue tasks?" is about no particular ones.
+  if (cue < 0 || in_.is(0, "why does") || (in_.is(0, "can could") && !in_.is(1, "you")) ||
+      (in_.is(0, "how") && !in_.is(1, "many")))
+    return;
+  const Phrase phrase = task_phrase(in_, cue);
+  if (!is_free(phrase) || is_spoken_of(phrase)) return;
+  const Tokens said(in_.typed(phrase.first, phrase.last));
+  const bool overdue = said.has_any("overdue late") || in_.is(cue, "due");
+  const bool done = said.has_any(kDoneWords) && !said.has_any("not t yet") && !overdue;
+  // Not the "overdue" of "overdue invoices".
+  const bool meant = is_personal() || said.has_any(kOpenWords) ||
+                     (overdue && (said.has_any("tasks") || phrase.last == in_.size()));
+  // What a meeting agreed on includes what has been done since.
+  if (!meant && !done && said.has_any("action")) return;
+  // "What are recurring tasks?" is about the word.
+  const bool picks = cue == 0 || in_.is(0, "list show all every") || in_.has_any("due") ||
+                     in_.is(cue - 1, "which what many any") || !filters.empty();
+  if (!meant && !done && !picks && in_.is(cue, "tasks")) return;
+  const std::string_view standing = done ? kDoneTask : kOpenTask;
+  Filter filter{.kind = Kind::type,
+                .label = formatted("{} tasks", overdue ? "overdue" : standing),
+                .phrase = phrase,
+                .reported = meant,
+                .of_tasks = true,
+                .notes = NoteMask(snapshot_)};
+  const std::string now = date_text(today);
+  bool has_tasks = false;
+  each_fact(snapshot_, facts_start(FactKind::date), [&](const StoredFact& fact) {
+    has_tasks = has_tasks || fact.value == kOpenTask || fact.value == kDoneTask;
+    if (fact.value != standing || (overdue && fact.name >= now)) return;
+    fact.each_note([&](std::uint32_t note) { filter.notes.add(note); });
+  });
+  if (!has_tasks) return;
+  filter.places = [=](const Document& note) {
+    std::vector<Range> places;
+    for (const Task& task : note.tasks) {
+      if (standing_of(task) == standing && (!overdue || task.due.value_or(today) < today)) {
+        places.push_back(task.range);
+      }
+    }
+    return places;
+  };
+  add(std::move(filter));
+}
 
 NoteMask FilterReader::notes_of_type(std::string_view type) const {
   NoteMask notes(snapshot_);

@@ -1,6 +1,7 @@
 #include "retrieval/weighing.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 
@@ -190,7 +191,9 @@ std::optional<float> judge(std::vector<Candidate>& candidates, const Relevance& 
   if (!model) return std::nullopt;
   std::vector<std::pair<const Candidate*, Sentence*>> likeliest;
   for (Candidate& candidate : candidates) {
-    for (Sentence& sentence : candidate.sentences) likeliest.emplace_back(&candidate, &sentence);
+    for (Sentence& sentence : candidate.sentences) {
+      if (!(sentence.*verdict)) likeliest.emplace_back(&candidate, &sentence);
+    }
   }
   std::ranges::stable_sort(likeliest, std::greater(),
                            [](const auto& one) { return one.second->chance; });
@@ -212,6 +215,7 @@ struct Signs {
   std::optional<float> cosine;
   float share = 0;
   float subject = 0;
+  TermMatcher::Matches anywhere;
   float names = 0;  // The part of `share` that is the question's names.
 };
 
@@ -227,6 +231,7 @@ Signs signs_in(const std::vector<Candidate>& candidates, const TermMatcher::Matc
       signs.relevance = std::max(signs.relevance, sentence.relevance);
       signs.cosine = std::max(signs.cosine, sentence.cosine);
     }
+    signs.anywhere |= candidate.matches;
     signs.share = std::max(signs.share, candidate.share);
     signs.subject = std::max(signs.subject, subject_share(*candidate.matcher, candidate.matches));
     if (i++ < kFew)
@@ -237,20 +242,44 @@ Signs signs_in(const std::vector<Candidate>& candidates, const TermMatcher::Matc
 
 // From 0 up, the question is about something in these notes, whether or not they answer it.
 float nearness(const std::vector<Candidate>& candidates, const TermMatcher& matcher,
-               const Intent& intent) {
-  // With no model, a passage is near if it has this share of the question's words.
-  constexpr float kWordsAlone = 0.36F;
+               const Query& query, const Intent& intent) {
+  constexpr float kFar = -100;
   const TermMatcher::Matches names = matcher.matches(intent.names);
   const Signs signs = signs_in(candidates, names);
-  const float missing_names = matcher.share(names) - signs.names;
+  const float wording = (3.7F * signs.names) - (8.5F * (matcher.share(names) - signs.names)) +
+                        (intent.personal ? 4.5F : 0);
+  // Of more words, a smaller share is the same evidence.
+  const float length = std::log(std::clamp(static_cast<float>(query.subjects), 1.0F, 5.0F));
   if (!signs.cosine && !signs.relevance) {
-    return (10 * (signs.subject - kWordsAlone)) + (5 * (signs.names - missing_names));
+    if (signs.subject == 0) return kFar;
+    constexpr float kLeastShare = 0.14F;  // However long the question.
+    return wording + std::min((7.6F * signs.subject) + (2.7F * length) - 3.8F,
+                              30 * (signs.subject - kLeastShare));
   }
   const float cosine = signs.cosine.value_or(0.6F * signs.share);
-  const float wording =
-      (3.7F * signs.names) - (8.5F * missing_names) + (intent.personal ? 4.5F : 0);
-  if (!signs.relevance) return wording + (15.8F * cosine) + (6.2F * signs.share) - 6.4F;
-  return wording + (0.34F * *signs.relevance) + (9.6F * cosine) + (2.3F * signs.share) - 0.8F;
+  const float known = matcher.share(signs.anywhere);
+  if (!signs.relevance) {
+    return (1.3F * wording) + (14.6F * cosine) + (1.9F * signs.share) + (2.6F * known) +
+           (1.3F * length) - 7.4F;
+  }
+  return (1.25F * wording) + (0.43F * *signs.relevance) + (6.2F * cosine) + (1.1F * known) +
+         (1.75F * length) - 0.65F;
+}
+
+// "Who proposed the move?" is near no note, but then it is near nothing else either: it relies on
+// a context that it does not give. A question about something else names its subject.
+float benefit_of_doubt(const Likeness& likeness, const Intent& intent) {
+  static const std::array<std::string, 5> kVague = {
+      "What did they do about it, and why?", "What was the reason for the change?",
+      "What happened then?", "It was then changed by them for that reason.",
+      "What was the main result of this, according to the text?"};
+  constexpr float kUsualLikeness = 0.13F;
+  float benefit = intent.points_back ? 3.3F : 0;
+  if (!likeness) return benefit;
+  for (const float cosine : likeness(kVague)) {
+    benefit += 11.7F * (cosine - kUsualLikeness) / kVague.size();
+  }
+  return benefit;
 }
 
 // Has a model score, whole, those of the first few passages that it has not seen.
@@ -273,6 +302,12 @@ bool is_pinned(const Span& span, std::span<const Pinned> pinned) {
 
 }  // namespace
 
+bool says_little(const Query& query, const Intent& intent) {
+  constexpr std::size_t kFewSubjects = 6;
+  constexpr std::ptrdiff_t kWordsOfOneName = 2;
+  return query.subjects <= kFewSubjects && std::ranges::count(intent.names, ' ') <= kWordsOfOneName;
+}
+
 Weighed weigh(const EvidenceRequest& request, const Intent& intent) {
   const std::size_t depth = request.query.deeper ? 2 : 1;
   const std::size_t bytes =
@@ -287,17 +322,25 @@ Weighed weigh(const EvidenceRequest& request, const Intent& intent) {
     set_chances(candidates, intent);
     const auto best = judge(candidates, search.relevance, &Sentence::relevance, bytes);
     if (!best || *best < kPlainAnswer) judge(candidates, search.likeness, &Sentence::cosine, bytes);
-    // Notes that a filter picked out are what was asked about, whatever their words.
-    const auto& within = request.query_of(search).within;
-    float near = nearness(candidates, search.ranking->matcher, intent);
+    const Query& query = request.query_of(search);
+    float near = nearness(candidates, search.ranking->matcher, query, intent);
     if (near < kLooselyNear) {
       // The answer may be spread over several sentences.
       judge_passages(candidates, search.relevance, &Candidate::relevance);
-      near = nearness(candidates, search.ranking->matcher, intent);
+      near = nearness(candidates, search.ranking->matcher, query, intent);
     }
-    if (within) near = std::max(near, within->is_the_answer ? kLooselyNear : 0);
-    if (near < 0) continue;
+    // Notes that a filter picked out are what was asked about, whatever their words.
+    if (query.within) {
+      near = std::max(near, query.within->is_the_answer ? kLooselyNear : 0);
+    } else if (near < kLooselyNear && near + benefit_of_doubt(search.likeness, intent) < 0) {
+      continue;
+    }
     nearest = std::max(nearest, near);
+    // Reading on costs less than a wrong answer, and much less than a longer prompt.
+    if (best && *best < kAnswer && says_little(query, intent)) {
+      set_chances(candidates, intent);
+      judge(candidates, search.relevance, &Sentence::relevance, 2 * bytes);
+    }
     for (Candidate& candidate : candidates) {
       if (!is_pinned(candidate.span, request.pinned))
         weighed.candidates.push_back(std::move(candidate));

@@ -8,10 +8,14 @@
 
 namespace ibid {
 
-// Relevances at which a sentence surely answers, probably does, and probably does not.
+// Relevances at which a sentence surely answers, probably does, may do, and probably does not.
 inline constexpr float kClearAnswer = 7;
 inline constexpr float kPlainAnswer = 4;
+inline constexpr float kAnswer = 1;
 inline constexpr float kNoAnswer = -5;
+
+// A short question with one name at most has little by which to tell sentences apart.
+bool says_little(const Query& query, const Intent& intent);
 
 struct Weighed {
   // Likeliest first. Empty if nothing in any vault is near the question.
