@@ -7,7 +7,18 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench import BenchError, app, claims, embedding, evidence, first_word, hybrid, quality, scale, speed
+from bench import (
+    BenchError,
+    app,
+    claims,
+    embedding,
+    evidence,
+    first_word,
+    hybrid,
+    quality,
+    scale,
+    speed,
+)
 from bench.report import Figure, hardware, table
 from bench.workspace import ROOT, Workspace
 

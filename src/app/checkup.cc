@@ -1,9 +1,9 @@
 #include "app/checkup.h"
 
-#include "app/open_vault.h"
+#include "app/vaults/open_vault.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "document/pdf_tools.h"
+#include "document/pdf/pdf_tools.h"
 #include "inference/reranker.h"
 #include "llm/model_library.h"
 #include "llm/runtime.h"

@@ -7,7 +7,7 @@
 #include "chat/event.h"
 #include "chat/history.h"
 #include "grounding/answer.h"
-#include "retrieval/evidence.h"
+#include "retrieval/evidence/evidence.h"
 
 namespace ibid {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "llm/model.h"
-#include "retrieval/evidence.h"
+#include "retrieval/evidence/evidence.h"
 
 namespace ibid {
 

@@ -5,8 +5,8 @@
 #include <iostream>
 
 #include "app/checkup.h"
-#include "app/saved_turn.h"
-#include "app/warming.h"
+#include "app/turns/saved_turn.h"
+#include "app/turns/warming.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/answer_view.h"

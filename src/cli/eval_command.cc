@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "app/evaluation.h"
+#include "app/vaults/evaluation.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/interrupt.h"

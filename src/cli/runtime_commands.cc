@@ -1,6 +1,6 @@
 #include <functional>
 
-#include "app/open_vault.h"
+#include "app/vaults/open_vault.h"
 #include "cli/commands.h"
 #include "cli/interrupt.h"
 #include "cli/terminal.h"

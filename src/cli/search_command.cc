@@ -1,12 +1,12 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "app/open_vault.h"
+#include "app/vaults/open_vault.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "retrieval/snippet.h"
+#include "retrieval/ranking/snippet.h"
 
 namespace ibid::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/checkup.h"
-#include "app/open_vault.h"
+#include "app/vaults/open_vault.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "cli/commands.h"

@@ -1,8 +1,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "app/open_vault.h"
-#include "app/scans.h"
+#include "app/vaults/open_vault.h"
+#include "app/vaults/scans.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"

@@ -1,10 +1,10 @@
 #include <nlohmann/json.hpp>
 
-#include "app/checks.h"
+#include "app/keeping/checks.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "grounding/word_diff.h"
+#include "grounding/saved/word_diff.h"
 
 namespace ibid::cli {
 namespace {

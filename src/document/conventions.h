@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/file.h"
-#include "document/dates.h"
+#include "document/dates/dates.h"
 
 namespace ibid {
 

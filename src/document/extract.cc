@@ -7,8 +7,8 @@
 #include "base/hash.h"
 #include "base/limited_run.h"
 #include "base/text.h"
-#include "document/docx.h"
-#include "document/pdf.h"
+#include "document/docx/docx.h"
+#include "document/pdf/pdf.h"
 #include "document/scanning.h"
 
 namespace ibid {

@@ -8,9 +8,9 @@
 #include "base/error.h"
 #include "base/testing.h"
 #include "base/text.h"
-#include "document/docx.h"
-#include "document/markdown_text.h"
-#include "document/org_markdown.h"
+#include "document/docx/docx.h"
+#include "document/markdown/markdown_text.h"
+#include "document/org/org_markdown.h"
 #include "document/scanning.h"
 
 namespace ibid {

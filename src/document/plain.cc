@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "document/markdown_lines.h"
+#include "document/markdown/markdown_lines.h"
 #include "document/readers.h"
 
 namespace ibid {

@@ -1,7 +1,7 @@
 #include "document/readable.h"
 
 #include "base/text.h"
-#include "document/markdown_links.h"
+#include "document/markdown/markdown_links.h"
 #include "document/scanning.h"
 
 namespace ibid {

@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "document/dates.h"
+#include "document/dates/dates.h"
 #include "document/readable.h"
 #include "document/scanning.h"
 

@@ -8,7 +8,7 @@
 #include "base/testing.h"
 #include "base/text.h"
 #include "document/describe.h"
-#include "document/markdown_blocks.h"
+#include "document/markdown/markdown_blocks.h"
 #include "document/scanning.h"
 #include "document/view.h"
 

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "document/canvas.h"
 #include "document/csv.h"
-#include "document/org_markdown.h"
+#include "document/org/org_markdown.h"
 #include "document/scanning.h"
 
 namespace ibid {

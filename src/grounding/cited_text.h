@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "grounding/claims/support.h"
 #include "grounding/markers.h"
-#include "grounding/support.h"
 
 namespace ibid::claims {
 

@@ -13,7 +13,7 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "document/extract.h"
-#include "document/pdf_tools.h"
+#include "document/pdf/pdf_tools.h"
 #include "index/segment_writer.h"
 #include "vault/exclusions.h"
 

@@ -5,7 +5,7 @@
 #include "base/format.h"
 #include "base/testing.h"
 #include "index/index.h"
-#include "retrieval/evidence.h"
+#include "retrieval/evidence/evidence.h"
 #include "retrieval/follow_up.h"
 
 namespace ibid {

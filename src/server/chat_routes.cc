@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/scopes.h"
-#include "app/turns.h"
-#include "app/workspace.h"
+#include "app/turns/scopes.h"
+#include "app/turns/turns.h"
+#include "app/vaults/workspace.h"
 #include "server/routes.h"
 
 namespace ibid {

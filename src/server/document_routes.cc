@@ -4,9 +4,9 @@
 #include <mutex>
 #include <nlohmann/json.hpp>
 
-#include "app/workspace.h"
-#include "document/pdf.h"
-#include "document/pdf_tools.h"
+#include "app/vaults/workspace.h"
+#include "document/pdf/pdf.h"
+#include "document/pdf/pdf_tools.h"
 #include "server/workspace_routes.h"
 #include "vault/paths.h"
 

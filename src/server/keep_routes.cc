@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
-#include "app/checks.h"
-#include "app/editing.h"
-#include "app/keeping.h"
-#include "app/workspace.h"
+#include "app/keeping/checks.h"
+#include "app/keeping/keeping.h"
+#include "app/vaults/editing.h"
+#include "app/vaults/workspace.h"
 #include "server/routes.h"
 
 namespace ibid {

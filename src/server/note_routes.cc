@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "app/editing.h"
-#include "app/live_vault.h"
-#include "app/note_search.h"
-#include "app/scans.h"
-#include "app/starters.h"
-#include "app/workspace.h"
+#include "app/vaults/editing.h"
+#include "app/vaults/live_vault.h"
+#include "app/vaults/note_search.h"
+#include "app/vaults/scans.h"
+#include "app/vaults/starters.h"
+#include "app/vaults/workspace.h"
 #include "document/describe.h"
 #include "document/extract.h"
 #include "document/view.h"

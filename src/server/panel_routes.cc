@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
-#include "app/open_vault.h"
-#include "app/workspace.h"
+#include "app/vaults/open_vault.h"
+#include "app/vaults/workspace.h"
 #include "base/clock.h"
-#include "retrieval/mentions.h"
+#include "retrieval/filters/mentions.h"
 #include "server/workspace_routes.h"
 
 // The people, tag and calendar panels.

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <ranges>
 
-#include "app/workspace.h"
+#include "app/vaults/workspace.h"
 #include "base/text.h"
 #include "retrieval/span.h"
 #include "server/dispatch.h"

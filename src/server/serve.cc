@@ -6,10 +6,10 @@
 #include <cstdio>
 #include <thread>
 
-#include "app/live_vault.h"
 #include "app/model_desk.h"
-#include "app/turns.h"
-#include "app/workspace.h"
+#include "app/turns/turns.h"
+#include "app/vaults/live_vault.h"
+#include "app/vaults/workspace.h"
 #include "base/text.h"
 #include "server/http_server.h"
 #include "server/workspace_routes.h"

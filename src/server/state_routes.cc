@@ -1,10 +1,10 @@
 #include <nlohmann/json.hpp>
 
 #include "app/chat_models.h"
-#include "app/live_vault.h"
 #include "app/model_desk.h"
-#include "app/turns.h"
-#include "app/workspace.h"
+#include "app/turns/turns.h"
+#include "app/vaults/live_vault.h"
+#include "app/vaults/workspace.h"
 #include "base/text.h"
 #include "server/workspace_routes.h"
 #include "vault/folders.h"

@@ -13,7 +13,7 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "document/extract.h"
-#include "document/transcripts.h"
+#include "document/pdf/transcripts.h"
 #include "vault/exclusions.h"
 #include "vault/ignore.h"
 

@@ -1,0 +1,209 @@
+#include "app/turns/research.h"
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "app/turns/earlier_answers.h"
+#include "app/turns/filtering.h"
+#include "app/turns/finding.h"
+#include "app/vaults/scans.h"
+#include "jobs/turns.h"
+
+namespace ibid {
+namespace {
+
+// So that the notes which are left out do not crowd out the rest.
+constexpr std::size_t kNotesSifted = 200;
+
+// The searches of one turn.
+class Research {
+ public:
+  Research(const Reach& reach, const EventSink& on_event, const Monitor& monitor)
+      : reach_(reach), on_event_(on_event), monitor_(monitor) {}
+
+  Evidence find_evidence(Query query, Readership readership) {
+    on_event_({Event::Kind::status, reach_.vaults.empty() ? "Reading the notes" : "Searching"});
+    query.folder = reach_.folder;
+    query.deeper = reach_.deeper;
+    const bool quoted = readership.kind == Readership::Kind::user;
+    FilterLine line;
+    std::vector<Query> queries = narrow_each(query, line);
+    Evidence evidence = search(query, queries, readership);
+    // The answer may lie in a vault that the filters shut out, or be in other words than those by
+    // which they were judged.
+    const bool lists = std::ranges::any_of(
+        queries, [](const Query& one) { return one.within && one.within->is_the_answer; });
+    if (line.narrows() && !lists && (quoted ? evidence.quotes : evidence.excerpts).empty()) {
+      // "Books" is worth searching for, and "last week" is not.
+      const bool as_typed = std::ranges::any_of(line.labels(), [](const FilterLabel& label) {
+        return label.applied && label.kind == FilterLabel::Kind::type;
+      });
+      std::vector<Query> open = as_typed ? std::vector(queries.size(), query) : queries;
+      for (Query& one : open) one.within.reset();
+      Evidence wider = search(query, open, readership);
+      if (!(quoted ? wider.quotes : wider.excerpts).empty()) {
+        evidence = std::move(wider);
+        queries = std::move(open);
+        line.drop_all();
+      }
+    }
+    line.show(on_event_);
+    add_connections(evidence, quoted ? evidence.quotes : evidence.excerpts);
+    if (!quoted) {
+      evidence.excerpts.append_range(
+          earlier_answers(reach_, queries, reach_.conversation, monitor_));
+    }
+    return evidence;
+  }
+
+  std::vector<Embedding> embed(std::span<const std::string> texts) const {
+    return search_model_ ? search_model_->embed(texts) : std::vector<Embedding>();
+  }
+
+ private:
+  // One for each vault. A vault where other filters apply than the line says has no notes in it.
+  std::vector<Query> narrow_each(const Query& query, FilterLine& line) const {
+    std::vector<Narrowed> all;
+    all.reserve(reach_.vaults.size());
+    for (OpenVault* vault : reach_.vaults)
+      line.offer(all.emplace_back(narrow(*vault, query)).labels);
+    std::vector<Query> queries;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      Query& narrowed = queries.emplace_back(std::move(all[i].query));
+      if (!line.holds_for(all[i].labels)) {
+        narrowed.within = NoteSet{reach_.vaults[i]->index().snapshot()};
+      }
+    }
+    return queries;
+  }
+
+  Evidence search(const Query& query, std::span<Query> queries, Readership readership) {
+    std::vector<OpenVault::Found> all;
+    all.reserve(queries.size());
+    EvidenceRequest request{.query = query,
+                            .pinned = reach_.pinned,
+                            .budget = readership.budget,
+                            .generous = readership.kind == Readership::Kind::remote_model};
+    for (std::size_t i = 0; i < queries.size(); ++i) {
+      OpenVault& vault = *reach_.vaults[i];
+      const auto& found = all.emplace_back(find_within_limits(vault, queries[i]));
+      for (const auto& notice : found.result.notices) {
+        if (told_.insert(notice).second) on_event_({Event::Kind::notice, notice});
+      }
+      request.searches.push_back(
+          {vault.root(), &found.result.ranking, found.likeness, found.relevance, &queries[i]});
+      if (found.result.coverage) search_model_ = found.keep_alive;
+    }
+    return gather_evidence(request);
+  }
+
+  // Also takes the notes that are off limits out of the query's filter, so that none is counted.
+  OpenVault::Found find_within_limits(OpenVault& vault, Query& query) const {
+    const std::size_t wanted = notes_wanted(query);
+    if (!reach_.off_limits.overlaps(vault.root())) {
+      return vault.find(query, {.limit = wanted}, monitor_);
+    }
+    std::size_t left_out = 0;
+    if (query.within) {
+      left_out = std::erase_if(query.within->notes, [&](std::uint32_t note) {
+        return reach_.off_limits.covers(vault.root(), query.within->snapshot->path(note));
+      });
+    }
+    OpenVault::Found found = vault.find(query, {.limit = wanted + kNotesSifted}, monitor_);
+    std::vector<Hit>& hits = found.result.ranking.hits;
+    left_out += std::erase_if(hits, [&](const Hit& hit) {
+      return reach_.off_limits.covers(vault.root(), hit.note->path);
+    });
+    if (left_out > 0) {
+      found.result.notices.emplace_back("Notes in a folder for which AI is off were left out.");
+    }
+    hits.resize(std::min(hits.size(), wanted));
+    return found;
+  }
+
+  void add_connections(Evidence& evidence, std::span<const Span> read) const {
+    Json shown = Json::array();
+    for (OpenVault* vault : reach_.vaults) {
+      for (const Connection& connection : connections_among(*vault, read)) {
+        if (shown.size() == kMaxConnections) break;
+        evidence.connections.push_back(statement_of(connection));
+        shown.push_back(to_json(connection));
+      }
+    }
+    if (!shown.empty()) add_detail(on_event_, "connections", std::move(shown));
+  }
+
+  const Reach& reach_;
+  const EventSink& on_event_;
+  const Monitor& monitor_;
+  std::shared_ptr<SemanticSearch> search_model_;
+  std::set<std::string> told_;
+};
+
+// "Summarise these" reads the found notes, and the files that are attached, instead of searching.
+std::optional<Reach> reach_of_card(const Reach& reach, std::string_view question,
+                                   const EventSink& on_event) {
+  std::vector<Pinned> notes = notes_of_card(reach, question, reach.card, on_event);
+  if (notes.empty()) return std::nullopt;
+  for (const Pinned& pinned : reach.pinned) {
+    if (pinned.vault.empty() && !pinned.selection) notes.push_back(pinned);
+  }
+  return Reach{.pinned = std::move(notes), .off_limits = reach.off_limits, .deeper = reach.deeper};
+}
+
+}  // namespace
+
+Answer ask(App& app, const History& history, std::string_view question, const Reach& reach,
+           const std::optional<ModelChoice>& model, const ModelOptions& options,
+           const EventSink& on_event, const Monitor& monitor) {
+  check_question(question);
+  const Foreground foreground(app.home());
+  std::size_t notes = reach.pinned.size();
+  for (OpenVault* vault : reach.vaults) {
+    vault->freshen(monitor);
+    notes += vault->index().snapshot()->totals().notes;
+  }
+  const std::optional<Reach> of_card = reach_of_card(reach, question, on_event);
+  if (!of_card && notes > 0) {
+    if (auto card = find_notes(reach, question, reach.card, on_event, monitor)) {
+      return said_at_once(*std::move(card), on_event);
+    }
+  }
+  const Reach& used = of_card ? *of_card : reach;
+  if (auto about_scan = answer_about_scan(used, question, on_event)) {
+    return said_at_once(*std::move(about_scan), on_event);
+  }
+
+  Research research(used, on_event, monitor);
+  const auto open_model = [&]() -> std::unique_ptr<ChatModel> {
+    if (!model) return nullptr;
+    if (model->provider != ModelChoice::Provider::built_in) {
+      on_event({Event::Kind::status, "Reaching the model"});
+    }
+    return connect(*model, options, app.home(), monitor.stop);
+  };
+  const bool rewrite = std::ranges::any_of(used.vaults, [](const OpenVault* vault) {
+    return vault->settings().text(setting::kRewrite) == "on";
+  });
+  History before = history;
+  if (of_card) before.asked.clear();
+  Answer answer =
+      answer_question(question, before,
+                      {.has_notes = notes > 0,
+                       .rewrite = rewrite,
+                       .pinned = used.pinned,
+                       .find_evidence = std::bind_front(&Research::find_evidence, &research),
+                       .model = open_model,
+                       .embed = std::bind_front(&Research::embed, &research),
+                       .on_event = on_event,
+                       .stop = monitor.stop});
+  if (Json mentions = known_mentions(reach.vaults, answer.text); !mentions.empty()) {
+    add_detail(on_event, "mentions", std::move(mentions));
+  }
+  if (answer.sources.empty()) {
+    if (const auto notice = unread_scans_notice(used)) on_event({Event::Kind::notice, *notice});
+  }
+  return answer;
+}
+
+}  // namespace ibid

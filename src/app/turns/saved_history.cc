@@ -1,0 +1,147 @@
+#include "app/turns/saved_history.h"
+
+#include <algorithm>
+#include <map>
+
+#include "app/keeping/checks.h"
+#include "base/hash.h"
+#include "base/text.h"
+#include "vault/paths.h"
+
+namespace ibid {
+namespace {
+
+// What has become of the notes that earlier turns read.
+class Standings {
+ public:
+  Standings(App& app, const VaultFinder& find_vault, const OffLimits& off_limits)
+      : app_(app), find_vault_(find_vault), off_limits_(off_limits) {}
+
+  // Looks for the notes that are gone, in one pass over each vault.
+  void follow_renames(std::span<const PastTurn> turns, const Monitor& monitor) {
+    struct Lost {
+      std::vector<std::string> turns;  // One for each citation.
+      std::vector<Citation> citations;
+    };
+    std::map<std::string, Lost> by_vault;
+    for (const PastTurn& turn : turns) {
+      const auto is_gone = [&](const NoteRef& note) { return in_place(note) == Standing::gone; };
+      if (std::ranges::none_of(turn.read, is_gone)) continue;
+      for (const SourceRecord& source : app_.conversations().turn(turn.id).sources) {
+        if (source.vault_id.empty() || !is_gone({source.vault_id, source.path})) continue;
+        Lost& lost = by_vault[source.vault_id];
+        lost.turns.push_back(turn.id);
+        lost.citations.push_back(citation_of(source, std::string(kOwnVault)));
+      }
+    }
+    for (const auto& [id, lost] : by_vault) {
+      const auto vault = find_vault_(id);
+      std::error_code missing;
+      if (!vault || !is_directory(vault->root(), missing)) continue;
+      const std::vector<Verdict> verdicts = Judges(app_, *vault, monitor).judge(lost.citations);
+      for (std::size_t i = 0; i < verdicts.size(); ++i) {
+        const auto& now = verdicts[i].now;
+        // What is only similar may be a namesake of a note that is now ignored.
+        const bool whole = now && verdicts[i].state == CheckState::moved;
+        Standing& worst = followed_[{lost.turns[i], {id, lost.citations[i].source.path}}];
+        worst = std::max(worst, whole ? in_place({id, now->note->path}) : Standing::gone);
+      }
+    }
+  }
+
+  Standing of(const PastTurn& turn, const NoteRef& note) {
+    const auto followed = followed_.find({turn.id, note});
+    return followed != followed_.end() ? followed->second : in_place(note);
+  }
+
+ private:
+  Standing in_place(const NoteRef& note) {
+    const auto [known, is_new] = in_place_.try_emplace(note);
+    if (is_new) known->second = look_up(note);
+    return known->second;
+  }
+
+  Standing look_up(const NoteRef& note) const {
+    const auto vault = find_vault_(note.vault);
+    return vault ? standing_of(vault->root(), note.path, off_limits_) : Standing::gone;
+  }
+
+  App& app_;
+  const VaultFinder& find_vault_;
+  const OffLimits& off_limits_;
+  std::map<NoteRef, Standing> in_place_;
+  std::map<std::pair<std::string, NoteRef>, Standing> followed_;  // By turn.
+};
+
+// Removes the turns that a prompt must not hold, and returns the barred notes that they read.
+std::vector<NoteRef> withhold(std::vector<PastTurn>& turns, Standings& standings) {
+  std::vector<NoteRef> barred;
+  std::vector<PastTurn> kept;
+  for (PastTurn& turn : turns) {
+    bool safe = turn.card_subject || std::ranges::all_of(barred, [&](const NoteRef& note) {
+                  return std::ranges::contains(turn.withheld, note);
+                });
+    for (const NoteRef& note : turn.read) {
+      const Standing standing = standings.of(turn, note);
+      if (standing == Standing::barred && !std::ranges::contains(barred, note)) {
+        barred.push_back(note);
+      }
+      safe = safe && standing == Standing::readable;
+    }
+    if (safe) kept.push_back(std::move(turn));
+  }
+  turns = std::move(kept);
+  return barred;
+}
+
+}  // namespace
+
+Standing standing_of(const Path& root, std::string_view path, const OffLimits& off_limits) {
+  if (off_limits.covers(root, path)) return Standing::barred;
+  try {
+    std::error_code missing;
+    return exists(checked_path(root, path), missing) ? Standing::readable : Standing::gone;
+  } catch (const Error& error) {
+    return error.fault() == Fault::not_found ? Standing::gone : Standing::barred;
+  }
+}
+
+History saved_history(App& app, const TurnRecord& turn, const VaultFinder& find_vault,
+                      const OffLimits& off_limits, const EventSink& on_event,
+                      const Monitor& monitor) {
+  Conversations& store = app.conversations();
+  std::vector<PastTurn> turns = store.turns_before(turn.id);
+  const std::size_t all = turns.size();
+  Standings standings(app, find_vault, off_limits);
+  standings.follow_renames(turns, monitor);
+  store.set_withheld(turn.id, withhold(turns, standings));
+  if (turns.size() < all) {
+    on_event({Event::Kind::notice,
+              formatted("This answer does without {} that drew on notes now ignored, gone or "
+                        "closed to AI.",
+                        count_of(all - turns.size(), "earlier turn"))});
+  }
+
+  History history;
+  // The nth tells which the first n turns are, so a deletion or a rerun outdates a summary.
+  std::vector<std::string> digests = {""};
+  for (PastTurn& past : turns) {
+    history.asked.push_back(past.card_subject.value_or(past.question));
+    if (past.card_subject) continue;
+    digests.push_back(content_hash(digests.back() + past.id));
+    history.exchanges.push_back({std::move(past.question), std::move(past.answer)});
+  }
+  for (SummaryRecord& summary : store.summaries(turn.conversation)) {
+    if (summary.turns < history.exchanges.size() && digests[summary.turns] == summary.digest) {
+      history.summary = {summary.turns, std::move(summary.text)};
+      break;
+    }
+  }
+  history.keep_summary = [&store, conversation = turn.conversation,
+                          digests = std::move(digests)](const Summary& summary) {
+    store.add_summary(conversation, {summary.exchanges, digests[summary.exchanges], summary.text});
+  };
+  return history;
+}
+
+}  // namespace ibid

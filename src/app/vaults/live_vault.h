@@ -1,0 +1,81 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+#include "app/keeping/saved_answers.h"
+#include "app/vaults/vector_upkeep.h"
+#include "retrieval/names.h"
+
+namespace ibid {
+
+// A vault that a thread keeps indexed, posting what changes to the feed. Safe on many threads.
+class LiveVault {
+ public:
+  struct Status {
+    bool present = false;
+    bool paused = false;
+    std::size_t notes = 0;
+    std::optional<Activity> indexing;
+    std::string notice;
+  };
+
+  // `on_notes_changed` is called on that thread.
+  LiveVault(App& app, ChangeFeed& feed, const Path& root, std::function<void()> on_notes_changed);
+  LiveVault(const LiveVault&) = delete;
+  LiveVault& operator=(const LiveVault&) = delete;
+  ~LiveVault() { close(); }
+
+  OpenVault& vault() { return vault_; }
+  Status status();
+  const SavedAnswers& saved_answers() const { return saved_answers_; }
+  // Of the notes and attachments indexed so far.
+  std::shared_ptr<const NoteNames> names();
+
+  // Returns once all that has changed on disk is indexed, or soon if that takes long.
+  void settle(const std::stop_token& stop = {});
+  // Has the saved answers judged again, and the settings heeded. Does not wait.
+  void review();
+  // Ends the background work. What is indexed can still be read.
+  void close();
+
+ private:
+  void run(const std::stop_token& stop);
+  void pass(bool scan, const std::stop_token& stop);
+  void refresh(const std::stop_token& stop);
+  // Changes with any note or attachment.
+  std::uint64_t edition();
+  bool announce_notes();
+  void set_problem(std::string problem);
+  std::optional<std::string> behind() const;
+
+  App& app_;
+  ChangeFeed& feed_;
+  const std::function<void()> on_notes_changed_;
+  OpenVault vault_;
+  Watch& watch_;
+  SavedAnswers saved_answers_;
+  VectorUpkeep vectors_;
+  ActivityMeter reading_;
+  std::atomic<bool> review_wanted_ = true;
+  std::atomic<std::uint64_t> skipped_digest_ = 0;
+  std::optional<std::uint64_t> announced_;
+  std::optional<Clock::time_point> scanned_at_;
+
+  std::mutex names_mutex_;
+  std::shared_ptr<const NoteNames> names_;
+  std::uint64_t names_edition_ = 0;
+
+  std::mutex mutex_;  // For those below.
+  std::condition_variable_any settled_;
+  std::uint64_t asked_ = 0;
+  std::uint64_t served_ = 0;
+  std::optional<Clock::time_point> busy_since_;
+  std::string problem_;
+  std::jthread thread_;
+};
+
+}  // namespace ibid
