@@ -9,7 +9,8 @@ set(CMAKE_BUILD_RPATH "${CMAKE_PREFIX_PATH}/lib")
 if(LINUX)
   set(CMAKE_LINKER_TYPE MOLD)
 endif()
-add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers
+                    $<$<CXX_COMPILER_ID:Clang>:-Wno-missing-designated-field-initializers>)
 
 enable_testing()
 include(cmake/libraries.cmake)

@@ -28,3 +28,5 @@ add_custom_target(list_web_files
                   DEPENDS ${web_built} BYPRODUCTS "${embedded}"
                   COMMENT "Re-checking the app's files" VERBATIM)
 target_sources(server PRIVATE "${embedded}")
+set_source_files_properties("${embedded}" PROPERTIES COMPILE_OPTIONS
+                            $<$<CXX_COMPILER_ID:Clang>:-Wno-c23-extensions>)

@@ -1,5 +1,7 @@
-// Parsed once for all of clang-tidy's runs, which halves their time. The build does not use it, and
-// so still finds a missing include.
+// Parsed and instantiated once for all files, which halves the time of Clang and clang-tidy. The
+// sanitizer build uses GCC without it, and so still finds a missing include.
+#pragma once
+
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -19,9 +21,13 @@
 #include <stop_token>
 #include <string>
 #include <thread>
+#include <unordered_map>
+#include <variant>
 #include <vector>
 
 inline std::string instantiate_json(const nlohmann::ordered_json& json) {
-  const nlohmann::ordered_json object = {{"number", 1}, {"text", json.at("").get<std::string>()}};
+  nlohmann::ordered_json object = {{"number", 1}, {"text", json.at("").get<std::string>()}};
+  object["list"].push_back(json.value("", std::string()));
+  object.update(json);
   return nlohmann::ordered_json::parse(object.dump()).dump();
 }
