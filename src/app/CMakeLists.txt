@@ -1,1 +1,1 @@
-ibid_floor(app ON chat store)
+ibid_floor(app ON chat)

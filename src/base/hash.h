@@ -13,4 +13,7 @@ std::uint64_t hash64(std::string_view bytes, std::uint64_t seed = 0);
 // The hash by which a span names its file's content: 32 hexadecimal digits.
 std::string content_hash(std::string_view bytes);
 
+// 24 hexadecimal digits that have never been given before.
+std::string random_id();
+
 }  // namespace ibid

@@ -1,1 +1,1 @@
-ibid_floor(chat ON grounding llm)
+ibid_floor(chat ON grounding tools)

@@ -17,11 +17,15 @@ struct Call {
   bool json = false;
   bool keyword_only = false;
   bool deeper = false;
+  bool whole_task = false;
+  bool allow_writes = false;
+  bool yes = false;
   bool no_open = false;
   std::optional<int> port;
   std::size_t limit = 10;
   std::string endpoint;
   std::string model;
+  std::string mode;
   std::string split = "test";
   std::string text;   // The query, the question, or the name of a note, model or setting.
   std::string value;  // Of a setting.
@@ -43,6 +47,10 @@ int verify(const Call& call);
 
 int ask(const Call& call);
 int chat(const Call& call);
+
+int undo(const Call& call);
+int versions(const Call& call);
+int purge(const Call& call);
 
 int config_list(const Call& call);
 int config_get(const Call& call);

@@ -1,4 +1,4 @@
-ibid_floor(server ON app USES PkgConfig::sodium $<$<PLATFORM_ID:Linux>:anl>)
+ibid_floor(server ON mcp USES PkgConfig::sodium $<$<PLATFORM_ID:Linux>:anl>)
 # Under the sanitizers, GCC finds false faults in the std::regex that httplib uses.
 set_source_files_properties(http_server.cc PROPERTIES COMPILE_OPTIONS
                             $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

@@ -66,6 +66,12 @@ void run_server(const Home& home, const ServeOptions& options,
   add_panel_routes(router, workspace);
   add_chat_routes(router, workspace, turns);
   add_keep_routes(router, workspace);
+  add_card_routes(router, workspace);
+  add_undo_routes(router, workspace);
+  add_version_routes(router, workspace);
+  add_file_routes(router, workspace);
+  add_task_routes(router, workspace);
+  add_mcp_routes(router, workspace);
   const auto listening = [&](int port) {
     on_ready(formatted("http://127.0.0.1:{}/?token={}", port, token));
   };

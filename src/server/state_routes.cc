@@ -180,6 +180,7 @@ class StateCalls {
       if (scan.progress) shown["progress"] = progress_json(*scan.progress);
       if (!scan.error.empty()) shown["error"] = scan.error;
     }
+    if (Json cards = workspace_.cards().outside_cards(); !cards.empty()) json["cards"] = cards;
     // The download first: once that is over, its model is in use.
     if (const auto download = models_.download()) {
       Json& shown = json["download"] = {{"source", download->source}};

@@ -2,7 +2,7 @@
 
 #include "server/routes.h"
 
-// The sections State, Vaults and notes, and Models of docs/api.md.
+// The calls of the HTTP API that need no conversation.
 namespace ibid {
 
 class ModelDesk;
@@ -14,5 +14,11 @@ void add_state_routes(Router& router, Workspace& workspace, ModelDesk& models, T
 void add_note_routes(Router& router, Workspace& workspace);
 void add_panel_routes(Router& router, Workspace& workspace);
 void add_document_routes(Router& router, Workspace& workspace);
+void add_card_routes(Router& router, Workspace& workspace);
+void add_undo_routes(Router& router, Workspace& workspace);
+void add_version_routes(Router& router, Workspace& workspace);
+void add_file_routes(Router& router, Workspace& workspace);
+void add_task_routes(Router& router, Workspace& workspace);
+void add_mcp_routes(Router& router, Workspace& workspace);
 
 }  // namespace ibid

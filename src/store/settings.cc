@@ -12,9 +12,10 @@ namespace ibid {
 std::span<const Setting* const> all_settings() {
   using namespace setting;
   static constexpr std::array kAll = {
-      &kAi,         &kVectors,        &kLanguage,      &kSearchModel, &kRerank,
-      &kRewrite,    &kEarlierAnswers, &kScanLanguages, &kChatModel,   &kContextTokens,
-      &kKeepLoaded, &kTimeout,        &kAnswersFolder};
+      &kAi,          &kVectors,        &kLanguage,      &kSearchModel, &kRerank,
+      &kRewrite,     &kEarlierAnswers, &kScanLanguages, &kChatModel,   &kContextTokens,
+      &kKeepLoaded,  &kTimeout,        &kAnswersFolder, &kMaxSteps,    &kMaxCalls,
+      &kMaxTaskTime, &kCardTime,       &kKeepVersions,  &kInbox};
   return kAll;
 }
 

@@ -46,6 +46,17 @@ inline constexpr Setting kTimeout{
     "timeout", "300", "Seconds of silence after which a model is given up on", "", 1, 86'400};
 inline constexpr Setting kAnswersFolder{"answers-folder", "Answers",
                                         "The folder in which answers are saved as notes"};
+inline constexpr Setting kMaxSteps{
+    "max-steps", "12", "Replies of the model after which a task pauses", "", 1, 1000};
+inline constexpr Setting kMaxCalls{"max-calls", "40", "Tool calls after which a task pauses",
+                                   "",          1,    10'000};
+inline constexpr Setting kMaxTaskTime{
+    "max-task-time", "600", "Seconds of work after which a task pauses", "", 1, 86'400};
+inline constexpr Setting kCardTime{
+    "card-time", "600", "Seconds after which an unanswered card is declined", "", 1, 86'400};
+inline constexpr Setting kKeepVersions{
+    "keep-versions", "30", "Days for which earlier versions of notes are kept", "", 0, 3650};
+inline constexpr Setting kInbox{"inbox", "Inbox.md", "The note that takes captures"};
 }  // namespace setting
 
 std::span<const Setting* const> all_settings();

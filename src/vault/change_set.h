@@ -27,14 +27,53 @@ struct EditFile {
   std::string path;
   std::string hash;  // content_hash() of the bytes that the splices count in.
   std::vector<Splice> splices;
+  bool mends_links = false;  // It may then be an ignored file.
 };
+
+// A file of any kind. The folders of `to` are created too.
+struct MoveFile {
+  std::string path;
+  std::string to;    // It may differ from `path` in letter case alone.
+  std::string hash;  // Needed only with splices.
+  std::vector<Splice> splices;
+};
+
+// Moves a file of any kind to the system's trash.
+struct TrashFile {
+  std::string path;
+  std::string hash;  // If empty, whatever it holds.
+};
+
+// Brings back the file that was last trashed from that path.
+struct RestoreFile {
+  std::string path;
+};
+
+struct MakeFolder {
+  std::string path;
+};
+
+// Done after the files. A folder that still holds something stays.
+struct RemoveFolder {
+  std::string path;
+};
+
+using Operation =
+    std::variant<CreateFile, EditFile, MoveFile, TrashFile, RestoreFile, MakeFolder, RemoveFolder>;
 
 struct ChangeSet {
   WritableVault vault;
-  std::string author;                                          // Who wants it, such as "user".
-  std::string action;                                          // By what means, such as "edit".
-  std::vector<std::variant<CreateFile, EditFile>> operations;  // At most one for a file.
+  std::string author;                 // Who wants it: "user", "assistant" or "mcp".
+  std::string action;                 // By what means, such as "edit".
+  std::vector<Operation> operations;  // At most one for a file.
+  std::string task;                   // Changes with the same one can be undone together.
+  std::string summary;                // In plain words.
 };
+
+// The pins, icons and order of the tree. An EditFile with this path changes a file in the vault's
+// `data` folder, so that they are journaled and undone with the notes. It starts empty.
+inline constexpr std::string_view kArrangementPath = ".arrangement";
+std::string read_arrangement(const WritableVault& vault);
 
 // Makes all of the change or none, and returns its id. Throws Fault::conflict if a file does not
 // have the expected hash, or if a new name is taken in any letter case.

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "app/assistant/card_desk.h"
 #include "app/change_feed.h"
 #include "app/vaults/open_vault.h"
 #include "app/vaults/scan_desk.h"
@@ -27,6 +28,7 @@ class Workspace {
   App& app() { return app_; }
   ChangeFeed& feed() { return feed_; }
   ScanDesk& scans() { return scans_; }
+  CardDesk& cards() { return cards_; }
 
   bool ai() { return ai_is_on(app_.settings()); }
   // Nothing if none is chosen, or AI is off.
@@ -66,6 +68,7 @@ class Workspace {
   std::mutex mutex_;
   std::vector<std::shared_ptr<LiveVault>> vaults_;
   ScanDesk scans_{feed_};
+  CardDesk cards_{app_, feed_};
 };
 
 }  // namespace ibid

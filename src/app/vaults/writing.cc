@@ -34,8 +34,9 @@ std::string write_as_user(const Home& home, const OpenVault& vault, std::string 
                           std::variant<CreateFile, EditFile> operation) {
   std::visit([](const auto& one) { require_note(one.path); }, operation);
   Disk disk;
-  return std::to_string(apply_change(
-      {writable(home, vault), kUser, std::move(action), {std::move(operation)}}, disk));
+  Operation one = std::visit([](auto& kind) -> Operation { return std::move(kind); }, operation);
+  return std::to_string(
+      apply_change({writable(home, vault), kUser, std::move(action), {std::move(one)}}, disk));
 }
 
 }  // namespace ibid

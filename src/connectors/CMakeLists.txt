@@ -1,0 +1,1 @@
+ibid_floor(connectors ON base)

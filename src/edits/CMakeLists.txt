@@ -1,0 +1,1 @@
+ibid_floor(edits ON grounding)

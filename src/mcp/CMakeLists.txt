@@ -1,0 +1,1 @@
+ibid_floor(mcp ON app)

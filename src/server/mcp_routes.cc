@@ -1,0 +1,7 @@
+#include "server/workspace_routes.h"
+
+namespace ibid {
+
+void add_mcp_routes(Router&, Workspace&) {}
+
+}  // namespace ibid

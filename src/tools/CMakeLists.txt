@@ -1,0 +1,1 @@
+ibid_floor(tools ON edits connectors llm store)

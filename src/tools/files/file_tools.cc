@@ -1,0 +1,7 @@
+#include "tools/registry.h"
+
+namespace ibid {
+
+std::vector<Tool> file_tools() { return {}; }
+
+}  // namespace ibid

@@ -1,0 +1,7 @@
+#include "tools/registry.h"
+
+namespace ibid {
+
+std::vector<Tool> read_tools() { return {}; }
+
+}  // namespace ibid
