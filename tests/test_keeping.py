@@ -102,7 +102,7 @@ class TestAsANote:
         chat.keep(turn)
         _, second, first = (source["path"] for source in turn["sources"])
         one, two = f"[[{Path(first).stem}|(1)]]", f"[[{Path(second).stem}|(2)]]"
-        assert f"One {one}. Two {two}{one}[!]. More [?]." in chat.read(SAVED)
+        assert f"One {one}[!]. Two {two}{one}[!]. More [?]." in chat.read(SAVED)
         assert "> [!warning]" in chat.read(SAVED)
         checks = chat.checks()
         cited = [(citation["n"], citation["path"]) for citation in checks["citations"]]
