@@ -40,7 +40,7 @@ def measure(workspace: Workspace, options: argparse.Namespace) -> Iterator[Figur
         ibid.update()
         if not (padded := ibid.index_folder() / vectors.name).exists():
             peers.call("lance", "pad", vectors, padded, str(options.copies))
-        ibid.index_with_vectors()  # Each copy of a note ends in a passage of its own.
+        ibid.index_with_vectors()
         yield from _compare(ibid, queries, listing, vectors, options.copies)
 
 

@@ -64,10 +64,10 @@ def copies_of(source: Path, copies: int) -> Path:
 
 
 def write_copies(source: Path, vault: Path, copies: int) -> None:
-    """Each copy's notes end in a line of their own, so that equal hashes save no work."""
+    """Each copy's notes end in a comment of their own, so that equal hashes save no work."""
     for note in source.rglob("*.md"):
         content = note.read_bytes()
         for number in range(1, copies + 1):
             copy = vault / f"copy-{number}" / note.relative_to(source)
             copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(content + f"\nCopy {number}.\n".encode())
+            copy.write_bytes(content + f"\n<!-- {number} -->\n".encode())
