@@ -1,4 +1,5 @@
 // The shapes of docs/api.md.
+import type { Call, Card as WaitingCard, Limit, Mode } from "../assistant/types";
 
 export type NoteRef = { vault: string; path: string };
 export type Progress = {
@@ -33,6 +34,7 @@ export type State = {
   model?: { name: string; local: boolean; problem?: string };
   download?: { source: string; progress?: Progress; error?: string };
   scans?: (NoteRef & { progress?: Progress; error?: string })[];
+  cards?: (WaitingCard & { client: string })[];
 };
 export type Vault = {
   id: string;
@@ -106,6 +108,9 @@ export type Ask = {
   open?: NoteRef & { unsaved?: string; selection?: string };
   attachments?: { name: string; data: string }[];
   replace?: string;
+  mode?: Mode;
+  review?: boolean;
+  selected?: NoteRef[];
   deeper?: boolean;
 };
 export type Usage = { input_tokens: number; output_tokens: number };
@@ -143,6 +148,10 @@ export type Turn = {
   usage?: Usage;
   deeper?: boolean;
   details?: Details;
+  mode: Mode;
+  review?: true;
+  calls: Call[];
+  steering: string[];
 };
 export type Source = Quoted & { n: number; cited: boolean };
 export type NoteLink = { vault: string; vault_id?: string; path: string; title: string };
@@ -184,10 +193,13 @@ export type Details = {
   claims?: Claim[];
   card?: Card;
   scan?: NoteLink & { pages: number };
+  limit?: Limit;
+  suggested_tasks?: string[];
 };
 export type TurnEvent =
   | { event: "status"; data: { text: string; at: number } }
-  | { event: "notice" | "reasoning" | "text"; data: { text: string } }
+  | { event: "notice" | "reasoning" | "text" | "steer"; data: { text: string } }
+  | { event: "call"; data: Call }
   | { event: "sources"; data: { sources: Source[] } }
   | { event: "details"; data: Details }
   | { event: "rethink"; data: object }
