@@ -33,6 +33,7 @@ class Draft {
 
   VaultAccess& vault() const { return vault_; }
   std::span<const DraftedFile> files() const { return files_; }
+  const Draft* below() const { return below_; }
 
   // The path with slips of form mended, such as a leading slash or [[brackets]], and links
   // resolved.
