@@ -29,7 +29,11 @@ struct Call {
   std::string split = "test";
   std::string text;   // The query, the question, or the name of a note, model or setting.
   std::string value;  // Of a setting.
-  std::vector<std::string> notes;
+  std::vector<std::string> notes;  // Or the names of tools.
+  // Of an MCP server.
+  std::vector<std::string> command;
+  std::vector<std::string> variables;
+  int seconds = 60;
 };
 
 int index(const Call& call);
@@ -51,6 +55,15 @@ int chat(const Call& call);
 int undo(const Call& call);
 int versions(const Call& call);
 int purge(const Call& call);
+
+int serve_mcp(const Call& call);
+int tools_list(const Call& call);
+int tools_on(const Call& call);
+int tools_off(const Call& call);
+int tools_add(const Call& call);
+int tools_test(const Call& call);
+int tools_remove(const Call& call);
+int tools_manual(const Call& call);
 
 int config_list(const Call& call);
 int config_get(const Call& call);

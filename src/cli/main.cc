@@ -21,6 +21,8 @@ class CommandLine {
     declare_serving();
     declare_asking();
     declare_vaults();
+    declare_changes();
+    declare_tools();
     declare_models();
     declare_settings();
   }
@@ -90,8 +92,10 @@ class CommandLine {
         ->type_name("URL");
     command->add_option("--model", call_.model, "The model, instead of the one in use")
         ->type_name("NAME");
-    command->add_option("--mode", "What the model may do: notes means read what is found for it")
-        ->check(CLI::IsMember({"notes"}));
+    command
+        ->add_option("--mode", call_.mode,
+                     "What the model may do: use the notes found for it, read more, or change them")
+        ->check(CLI::IsMember({"notes", "read", "change"}));
   }
 
   void declare_serving() {
@@ -146,6 +150,70 @@ class CommandLine {
     command(vaults, "forget", "Delete a vault's index and settings, not its notes", vault_forget)
         ->add_option("DIR", call_.text)
         ->required();
+  }
+
+  void declare_changes() {
+    CLI::App* undoing = vault_command("undo", "Take back the assistant's last change", undo);
+    undoing->add_flag("--task", call_.whole_task, "Every change of its last task");
+    CLI::App* listing = vault_command("versions", "List a note's earlier versions", versions);
+    listing->add_option("NOTE", call_.text)->required();
+    listing->add_option("VERSION", call_.value, "Print this one");
+    CLI::App* purging = vault_command("purge", "Forget all that ibid has kept of a note", purge);
+    purging->add_option("NOTE", call_.text)->required();
+    purging->add_flag("--yes", call_.yes, "Do not ask first");
+  }
+
+  void declare_tools() {
+    CLI::App* serving = vault_option(
+        command(&program_, "mcp", "Serve the tools over MCP, on standard input and output",
+                serve_mcp));
+    serving->add_flag("--allow-writes", call_.allow_writes,
+                      "Make edits without approval; deleting and memory still ask");
+    serving
+        ->add_option("--setup", call_.text,
+                     "Instead, print how to connect a client: all, or one such as claude-code")
+        ->type_name("CLIENT")
+        ->expected(0, 1)
+        ->default_str("all");
+
+    CLI::App* tools = program_.add_subcommand("tools", "Choose a model's tools; add MCP servers");
+    tools->require_subcommand(1);
+    const auto for_model = [&](const char* name, const char* help, Handler handler) {
+      CLI::App* action = command(tools, name, help, handler);
+      action->add_option("--model", call_.model, "The model, instead of the one in use")
+          ->type_name("NAME");
+      return action;
+    };
+    json_option(for_model("list", "List the tools, and which of them the model has", tools_list));
+    constexpr const char* kToolNames = "A built-in tool, a whole SERVER, or SERVER/TOOL";
+    for_model("on", "Give tools to the model", tools_on)
+        ->add_option("NAME", call_.notes, kToolNames)
+        ->required();
+    for_model("off", "Take tools from the model", tools_off)
+        ->add_option("NAME", call_.notes, kToolNames)
+        ->required();
+
+    CLI::App* adding = json_option(command(tools, "add", "Add an MCP server", tools_add));
+    adding->add_option("NAME", call_.text)->required();
+    adding->add_option("--url", call_.endpoint, "The address of a Streamable HTTP server")
+        ->type_name("URL");
+    adding->add_option("--token-env", call_.value, "The variable that holds its bearer token")
+        ->type_name("VARIABLE");
+    adding->add_option("--env", call_.variables, "A variable to pass on to the command")
+        ->type_name("VARIABLE")
+        ->allow_extra_args(false);
+    adding->add_option("--timeout", call_.seconds, "How long a call may take")
+        ->type_name("SECONDS")
+        ->capture_default_str();
+    adding->usage("ibid tools add [OPTIONS] NAME [-- COMMAND...]");
+    adding->callback([this] { call_.command = std::exchange(literal_, {}); });
+    json_option(command(tools, "test", "Reach a server, and read its tools again", tools_test))
+        ->add_option("NAME", call_.text)
+        ->required();
+    command(tools, "rm", "Remove a server", tools_remove)
+        ->add_option("NAME", call_.text)
+        ->required();
+    command(tools, "manual", "Print the built-in tools' reference, in Markdown", tools_manual);
   }
 
   void declare_models() {

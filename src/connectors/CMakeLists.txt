@@ -1,1 +1,1 @@
-ibid_floor(connectors ON base)
+ibid_floor(connectors ON base USES PkgConfig::sodium)

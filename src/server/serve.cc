@@ -11,6 +11,7 @@
 #include "app/vaults/live_vault.h"
 #include "app/vaults/workspace.h"
 #include "base/text.h"
+#include "mcp/running_app.h"
 #include "server/http_server.h"
 #include "server/workspace_routes.h"
 
@@ -58,6 +59,7 @@ void run_server(const Home& home, const ServeOptions& options,
   const std::string start_vault = options.vault ? workspace.add(*options.vault)->vault().id() : "";
   ModelDesk models(app, workspace.feed());
   Turns turns(workspace);
+  const mcp::CardDoor card_door(home, workspace.cards());
   const std::jthread follower(follow_other_processes, std::ref(workspace), std::ref(turns));
 
   Router router;
