@@ -85,7 +85,7 @@ void interpret_properties(Document& document) {
     if (field && property.values.empty()) read_field_values(document, property);
     type_links(document, property);
     const std::string name = ascii_lower(property.name);
-    if (names_tags(name)) {
+    if (names_tags(name) || (name == "keywords" && document.format == Format::html)) {
       const bool spaced = !field || document.slice(property.value).starts_with('#');
       add_mentions(document, property, items_of(document, property, spaced ? ", " : ","),
                    document.tags);

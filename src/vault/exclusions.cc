@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "document/readable.h"
+#include "document/scanning.h"
 
 namespace ibid {
 namespace {
@@ -68,6 +69,10 @@ bool has_password_column(const Document& table) {
 }
 
 }  // namespace
+
+bool is_memory_note(std::string_view path) {
+  return std::ranges::equal(file_name(path), kMemoryPath, {}, to_lower, to_lower);
+}
 
 std::optional<std::string_view> excluded_by_name(std::string_view name, Format format) {
   const std::string lower = ascii_lower(name);
