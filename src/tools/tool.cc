@@ -12,7 +12,7 @@ namespace {
 
 using Type = Parameter::Type;
 
-constexpr std::array kTypeNames = {"string", "integer", "boolean", "array"};
+constexpr std::array kTypeNames = {"string", "integer", "boolean", "array", "string"};
 
 std::optional<Json> as_text(const Json& value) {
   if (value.is_structured()) return std::nullopt;
@@ -20,7 +20,11 @@ std::optional<Json> as_text(const Json& value) {
 }
 
 std::optional<Json> converted(const Json& value, Type type) {
-  if (type == Type::text) return as_text(value);
+  if (type == Type::text_or_list && value.is_array()) {
+    const auto items = converted(value, Type::texts);
+    return items ? std::optional<Json>(json_text(*items)) : std::nullopt;
+  }
+  if (type == Type::text || type == Type::text_or_list) return as_text(value);
   Json read = value;
   if (value.is_string()) {
     const auto flat = [](int depth, Json::parse_event_t, Json&) { return depth < 2; };
@@ -78,7 +82,8 @@ Json Arguments::checked(const Json& given, std::span<const Parameter> parameters
     const auto parameter = std::ranges::find(parameters, name, &Parameter::name);
     if (parameter == parameters.end()) refuse(formatted("there is no argument \"{}\"", name));
     const bool is_blank = value.is_string() && value.get_ref<const std::string&>().empty();
-    if (is_blank && (parameter->type != Type::text || !parameter->choices.empty())) continue;
+    const bool is_text = parameter->type == Type::text || parameter->type == Type::text_or_list;
+    if (is_blank && (!is_text || !parameter->choices.empty())) continue;
     auto taken = converted(value, parameter->type);
     if (!taken) {
       refuse(formatted("{} must be of type {}", name,

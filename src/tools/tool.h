@@ -16,7 +16,8 @@ enum class Effect { read, write, remove, memory, setting, network };
 std::string_view name_of(Effect effect);
 
 struct Parameter {
-  enum class Type { text, number, flag, texts };
+  // The last is offered as a text; a list that is given all the same becomes its JSON.
+  enum class Type { text, number, flag, texts, text_or_list };
 
   std::string_view name;
   std::string_view help;  // May be empty: each word is read by a slow model.
