@@ -28,23 +28,23 @@ test("a turn is retried, regenerated, edited, copied and deleted", async ({ scri
   await button(app, "Regenerate").click();
   await expect(turns(app)).toContainText([/Second.*120 in/]);
 
-  scripted.reply("Third [1].");
+  scripted.reply("Tomás Ferreira owns the billing database [1].");
   await button(app, "Edit and ask again").press("Enter");
   await app.keyboard.type(" Truly?");
   await app.keyboard.press("Enter");
-  await expect(turns(app)).toContainText([/database\? Truly\?.*Third.*120 in/]);
+  await expect(turns(app)).toContainText([/database\? Truly\?.*Ferreira owns.*120 in/]);
   await expect(turns(app)).toHaveCount(1);
   await button(app, "Copy answer").click();
-  expect(await clipboard(app)).toMatch(/^Third \[1\]\.\n\n\[1\] .+\.md$/);
+  expect(await clipboard(app)).toMatch(/^Tomás .* database \[1\]\.\n\n\[1\] .+\.md$/);
 
   await ask(app, "And the API?");
   await expect(app.locator(".chat-total")).toContainText(/\d{3} in/);
   await choose(app, "Chat actions", "Copy the chat");
-  await expect.poll(() => clipboard(app)).toMatch(/Third.*And the API\?/s);
+  await expect.poll(() => clipboard(app)).toMatch(/Ferreira owns.*And the API\?/s);
   await button(app, "Delete this turn").press("Enter");
   await expect(turns(app)).toHaveCount(1);
   await toast(app, "Turn deleted").getByRole("button", { name: "Undo" }).click();
-  await expect(turns(app)).toContainText(["Third", "And the API?"]);
+  await expect(turns(app)).toContainText(["Ferreira owns", "And the API?"]);
 });
 
 test("saved chats are searched, filtered, renamed, pinned and deleted", async ({

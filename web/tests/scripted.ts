@@ -3,15 +3,31 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 
-/** Text to send, reasoning to send, a promise to wait for, or a status to fail with. */
-export type Piece = string | { reasoning: string } | Promise<unknown> | { status: number };
-type Request = { messages: { role: string; content: string }[]; max_tokens?: number };
+const PROBE = "report_ready";
+
+export const call = (name: string, given: object = {}) => ({
+  name,
+  arguments: JSON.stringify(given),
+});
+
+/** Text, reasoning or a call to send, a promise to wait for, or a status to fail with. */
+export type Piece =
+  string | { reasoning: string } | ReturnType<typeof call> | Promise<unknown> | { status: number };
+type Request = {
+  messages: { role: string; content: string }[];
+  max_tokens?: number;
+  tools?: { function: { name: string } }[];
+};
+
+const toolsOf = (request?: Request) => request?.tools?.map((tool) => tool.function.name) ?? [];
 
 /** An OpenAI-compatible server that says what a test tells it to, and records what it was sent. */
 export class ScriptedModel {
   readonly requests: Request[] = [];
   /** How often it was sent the system prompt ahead of a question. */
   warmed = 0;
+  /** How it answers the probe, which is not among the requests. */
+  callsTools = true;
   private readonly replies: Piece[][] = [];
   private readonly server = createServer((request, response) => this.answer(request, response));
 
@@ -25,6 +41,11 @@ export class ScriptedModel {
     return messages.map((message) => message.content).join("\n");
   }
 
+  /** The names of the tools that the last request offered. */
+  tools() {
+    return toolsOf(this.requests.at(-1));
+  }
+
   /** Gives the name by which ibid chooses this model. */
   async start() {
     await once(this.server.listen(0, "127.0.0.1"), "listening");
@@ -35,22 +56,31 @@ export class ScriptedModel {
     this.server.close().closeAllConnections();
   }
 
+  private replyTo(asked: Request): Piece[] {
+    if (toolsOf(asked).join() === PROBE) return [this.callsTools ? call(PROBE) : "Ready."];
+    if (asked.max_tokens === 1) {
+      this.warmed++;
+      return ["."];
+    }
+    this.requests.push(asked);
+    return this.replies.shift() ?? ["No reply was scripted."];
+  }
+
   private async answer(request: IncomingMessage, response: ServerResponse) {
     if (request.method === "GET") {
       response.end(JSON.stringify({ data: [{ id: "scripted" }] }));
       return;
     }
-    const asked = (await json(request)) as Request;
-    const warming = asked.max_tokens === 1;
-    if (warming) this.warmed++;
-    else this.requests.push(asked);
+    const reply = this.replyTo((await json(request)) as Request);
     response.setHeader("Content-Type", "text/event-stream");
     const send = (event: object) => response.write(`data: ${JSON.stringify(event)}\n\n`);
-    for (const piece of (warming ? ["."] : this.replies.shift()) ?? ["No reply was scripted."]) {
+    for (const [index, piece] of reply.entries()) {
       if (typeof piece === "string") send({ choices: [{ delta: { content: piece } }] });
       else if (piece instanceof Promise) await piece;
       else if ("reasoning" in piece) {
         send({ choices: [{ delta: { reasoning_content: piece.reasoning } }] });
+      } else if ("name" in piece) {
+        send({ choices: [{ delta: { tool_calls: [{ index, function: piece }] } }] });
       } else {
         response.writeHead(piece.status).end('{"error": {"message": "scripted failure"}}');
         return;

@@ -62,8 +62,8 @@ export const api = {
   put: <T = object>(path: string, body: unknown) => json<T>(send("PUT", path, body)),
   patch: <T = object>(path: string, body: unknown, init?: RequestInit) =>
     json<T>(send("PATCH", path, body, init)),
-  delete: <T = object>(path: string, query?: Query) =>
-    json<T>(send("DELETE", withQuery(path, query))),
+  delete: <T = object>(path: string, query?: Query, init?: RequestInit) =>
+    json<T>(send("DELETE", withQuery(path, query), undefined, init)),
   blob: async (path: string, query?: Query, signal?: AbortSignal) =>
     (await send("GET", withQuery(path, query), undefined, { signal })).blob(),
 };

@@ -199,6 +199,7 @@ export type Details = {
 export type TurnEvent =
   | { event: "status"; data: { text: string; at: number } }
   | { event: "notice" | "reasoning" | "text" | "steer"; data: { text: string } }
+  | { event: "mode"; data: { mode: Mode } }
   | { event: "call"; data: Call }
   | { event: "sources"; data: { sources: Source[] } }
   | { event: "details"; data: Details }

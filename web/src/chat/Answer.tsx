@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Claim, Mention, Source, Turn } from "../api/types";
 import { Markdown, offsetOf, type AnswerOptions } from "../markdown/Markdown";
-import type { Stretch } from "../markdown/passage";
+import { textBefore, type Stretch } from "../markdown/passage";
 import { vaultById } from "../state/app";
 import { openNote, openPanel } from "../state/bridge";
 import { wantsNewTab } from "../ui/keys";
@@ -79,11 +79,13 @@ function marker(written: string, sources: Source[], claim?: Claim) {
   return <Citation source={source} support={claim?.support.filter(({ n }) => n === source?.n)} />;
 }
 
-function optionsFor({ text, sources, state, details }: Turn): AnswerOptions {
+/** `text` is the piece of the answer that starts at the byte `from`. */
+function optionsFor(turn: Turn, text: string, from: number, growing: boolean): AnswerOptions {
+  const { sources, details } = turn;
   const claims = (details?.claims ?? []).map((claim) => ({
     ...claim,
-    from: offsetOf(text, claim.start),
-    to: offsetOf(text, claim.end),
+    from: offsetOf(text, claim.start - from),
+    to: offsetOf(text, claim.end - from),
   }));
   const doubted = claims.filter((claim) => !claim.supported);
   const withChips = details?.mentions?.length ? chipMaker(details.mentions) : undefined;
@@ -95,13 +97,18 @@ function optionsFor({ text, sources, state, details }: Turn): AnswerOptions {
       const draw = (piece: string) => (withChips && !inLink ? withChips(piece) : piece);
       return at === undefined ? draw(words) : underlined(words, at, doubted, draw);
     },
-    streaming: state === "running",
+    streaming: growing,
   };
 }
 
-export function Answer({ turn }: { turn: Turn }) {
-  const { sources, scope, text, state, details } = turn;
-  const answer = useMemo(() => optionsFor(turn), [sources, state, details]);
+/** The bytes of the answer from `from` to `to`, or to its end. */
+export function Answer({ turn, from, to }: { turn: Turn; from: number; to?: number }) {
+  const { sources, scope, state, details } = turn;
+  const head = to === undefined ? turn.text : textBefore(turn.text, to);
+  const text = from ? head.slice(textBefore(head, from).length) : head;
+  const growing = state === "running" && to === undefined;
+  const answer = useMemo(() => optionsFor(turn, text, from, growing), [sources, growing, details]);
+  if (!text.trim()) return null;
   const vault = sources.find((source) => source.vault_id)?.vault_id ?? scope.vaults[0] ?? "";
   return <Markdown text={text} vault={vault} answer={answer} />;
 }

@@ -2,6 +2,11 @@ import { computed } from "@preact/signals";
 import { Ellipsis, History as HistoryIcon, SquarePen } from "lucide-preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { NoteRef } from "../api/types";
+import { waitingCard } from "../assistant/cards";
+import { watchToolSupport } from "../assistant/mode";
+import { cardWanted } from "../assistant/requests";
+import { watchTask } from "../assistant/task";
+import { TaskStrips } from "../assistant/TaskStrips";
 import { activeNote, chatRequests, NOTE_DRAG_TYPE, type ChatRequest } from "../state/bridge";
 import { Button, IconButton } from "../ui/Button";
 import { DockControls } from "../ui/DockControls";
@@ -9,11 +14,13 @@ import { MenuButton } from "../ui/Menu";
 import { attempt } from "../ui/Toast";
 import { aiOn, ask, stopTurn } from "./ask";
 import "./chat.css";
-import { exportCommands } from "./commands";
+import "../assistant/assistant.css";
+import { exportCommands, memoryCommand } from "./commands";
 import { Composer } from "./Composer";
 import {
   addNotes,
   changeScope,
+  chatShown,
   conversation,
   conversationId,
   historyOpen,
@@ -25,7 +32,7 @@ import {
   watchConversation,
   whenLoaded,
 } from "./conversation";
-import { attach, focusComposer, quote } from "./draft";
+import { attach, focusComposer, leadWith, quote } from "./draft";
 import { EmptyState } from "./EmptyState";
 import { chatMenu, History, TitleInput } from "./History";
 import { saving } from "./keep";
@@ -42,6 +49,11 @@ function closeHistory() {
 
 async function handle(request: ChatRequest) {
   await whenLoaded();
+  if (request.kind === "card" && waitingCard.value) {
+    historyOpen.value = false;
+    cardWanted.value = true;
+    return;
+  }
   if (request.kind === "history") historyOpen.value = true;
   else closeHistory();
   switch (request.kind) {
@@ -64,6 +76,7 @@ async function handle(request: ChatRequest) {
         notes: [],
       });
     case "quote":
+      if (request.lead) leadWith(request.lead);
       return void (quote.value = { text: request.text, note: request.note });
     case "new":
       return openConversation(null);
@@ -95,6 +108,7 @@ function Header() {
           label="Chat actions"
           items={() => [
             ...exportCommands(),
+            memoryCommand,
             "separator",
             ...chatMenu(
               chat,
@@ -184,6 +198,12 @@ function onKeyDown(event: KeyboardEvent) {
 /** Fills its parent. All of its state outlives it, so it can be mounted anywhere at any time. */
 export function ChatPanel() {
   useLayoutEffect(watchConversation, []);
+  useLayoutEffect(watchTask, []);
+  useLayoutEffect(watchToolSupport, []);
+  useLayoutEffect(() => {
+    chatShown.value = true;
+    return () => (chatShown.value = false);
+  }, []);
   useLayoutEffect(() => chatRequests.listen((request) => void handle(request)), []);
   return (
     <div class="chat" onKeyDown={onKeyDown} {...useDrop()}>
@@ -195,6 +215,7 @@ export function ChatPanel() {
           <Body />
           <div class="chat-column chat-bottom">
             <Strips />
+            {aiOn.value && <TaskStrips />}
             {aiOn.value && <Composer />}
             <ChatUsage />
           </div>

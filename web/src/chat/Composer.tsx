@@ -1,9 +1,13 @@
-import { ArrowUp, Paperclip, Square } from "lucide-preact";
+import { ArrowUp, CornerDownRight, ListEnd, Paperclip, Square } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { waitingCard } from "../assistant/cards";
+import { ModePicker } from "../assistant/ModePicker";
+import { CARD_KEYS } from "../assistant/requests";
+import { shortcutOf, shortcutText } from "../shell/shortcuts";
 import { remembered } from "../state/layout";
-import { IconButton } from "../ui/Button";
+import { Button, IconButton } from "../ui/Button";
 import { attempt } from "../ui/Toast";
-import { sendDraft, sending, stopTurn, warmModel } from "./ask";
+import { canSteer, sendDraft, sending, steerWithDraft, stopTurn, warmModel } from "./ask";
 import { Chips } from "./Chips";
 import { runningTurn, turns } from "./conversation";
 import { attach, chooseAttachments, draft, focusWanted, messageBox as box, quote } from "./draft";
@@ -15,6 +19,7 @@ import { LIST_ID, SuggestionList, useSuggestions } from "./Suggestions";
 const LOWEST = 40;
 const HIGHEST = 480;
 const KEY_STEP = 24;
+const STEER_KEYS = "Mod+Enter";
 
 /** Null while the box grows with its text. */
 const boxHeight = remembered<number | null>("chatBoxHeight", null);
@@ -51,6 +56,44 @@ function Grip() {
   );
 }
 
+/** The two things that a message can be while a turn runs. */
+function Guide() {
+  const pressing = (send: () => unknown) => () => {
+    send();
+    box.current?.focus();
+  };
+  return (
+    <div class="chat-guide">
+      {canSteer.value && (
+        <Button
+          small
+          icon={CornerDownRight}
+          data-tip="Tell the running task, before its next step"
+          onClick={pressing(steerWithDraft)}
+        >
+          Steer <kbd aria-hidden>{shortcutText(STEER_KEYS)}</kbd>
+        </Button>
+      )}
+      <Button
+        small
+        icon={ListEnd}
+        data-tip="Ask when this one is done"
+        onClick={pressing(sendDraft)}
+      >
+        Queue <kbd aria-hidden>Enter</kbd>
+      </Button>
+    </div>
+  );
+}
+
+function placeholder() {
+  if (quote.value) return "Ask about this passage";
+  if (waitingCard.value) return `Answer the request above (${shortcutText(CARD_KEYS)})`;
+  if (runningTurn.value)
+    return canSteer.value ? "Steer this task, or queue the next" : "Queue the next question";
+  return "Ask anything, @ for a note, / for commands";
+}
+
 export function Composer() {
   const [afterCaret, setAfterCaret] = useState(0);
   const text = draft.value;
@@ -76,7 +119,8 @@ export function Composer() {
   const act = (event: KeyboardEvent): boolean => {
     if (suggestions.onKey(event)) return true;
     const last = turns.value.at(-1)?.peek();
-    if (event.key === "Enter" && !event.shiftKey) sendDraft();
+    if (running && shortcutOf(event) === STEER_KEYS) void steerWithDraft();
+    else if (event.key === "Enter" && !event.shiftKey) sendDraft();
     else if (event.key === "ArrowUp" && !draft.value && last) draft.value = last.question;
     else if (event.key === "Escape" && !running && quote.value) quote.value = null;
     else return false;
@@ -101,9 +145,7 @@ export function Composer() {
         ref={box}
         dir="auto"
         aria-label="Message"
-        placeholder={
-          quote.value ? "Ask about this passage" : "Ask anything, @ for a note, / for commands"
-        }
+        placeholder={placeholder()}
         aria-autocomplete="list"
         aria-controls={suggesting ? LIST_ID : undefined}
         aria-activedescendant={suggesting ? `${LIST_ID}-${suggestions.row}` : undefined}
@@ -120,8 +162,10 @@ export function Composer() {
         onClick={read}
         onPaste={onPaste}
       />
+      {running && text.trim() && <Guide />}
       <div class="chat-toolbar">
         <IconButton small icon={Paperclip} label="Attach a file" onClick={chooseAttachments} />
+        <ModePicker />
         <ScopePicker />
         <span class="grow" />
         <ModelPicker />

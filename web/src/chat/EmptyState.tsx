@@ -130,7 +130,7 @@ export function EmptyState() {
             {questions.map((question) => (
               <button class="chat-starter" onClick={() => start(question)}>
                 <CornerDownRight size={14} class="muted" aria-hidden />
-                <span dir="auto">{question}</span>
+                <span dir="auto">{question.replace(/^\/tasks /, "")}</span>
               </button>
             ))}
           </div>

@@ -86,9 +86,9 @@ export function Searched({ details: { rewritten, filters = [], tally } }: { deta
 }
 
 /** Shows until the model's first word, and stays if that never comes. */
-export function BestQuote({ turn: { details, text, state } }: { turn: Turn }) {
+export function BestQuote({ turn: { details, text, state, calls } }: { turn: Turn }) {
   const quote = details?.quote;
-  if (!quote || (text && state !== "running")) return null;
+  if (!quote || calls.length || (text && state !== "running")) return null;
   return (
     <div class="chat-best" inert={text !== ""}>
       <div>

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Turn } from "../api/types";
+import { openCardOf } from "../assistant/cards";
 import { Fold } from "./Fold";
 import { reconnecting } from "./follow";
 import { duration } from "./wording";
@@ -13,8 +14,10 @@ function Elapsed({ since }: { since: number }) {
   return now - since < 1000 ? null : <span>{duration(now - since).replace(/\.\d/, "")}</span>;
 }
 
-function waitingFor({ text, reasoning, steps }: Turn): string {
+function waitingFor({ text, reasoning, steps, calls }: Turn): string {
   if (reconnecting.value) return "Connecting again";
+  if (calls.some(openCardOf)) return "Waiting for you";
+  if (calls.length) return "Working";
   if (text) return "Writing";
   return reasoning ? "Thinking" : (steps.at(-1)?.text ?? "Starting");
 }
@@ -23,7 +26,7 @@ function waitingFor({ text, reasoning, steps }: Turn): string {
 export function Steps({ turn }: { turn: Turn }) {
   const [chosen, setChosen] = useState<boolean>();
   const running = turn.state === "running";
-  const thinking = running && !turn.text && turn.reasoning !== "";
+  const thinking = running && !turn.text && !turn.calls.length && turn.reasoning !== "";
   const verb =
     turn.state === "stopped" ? "Stopped after" : turn.state === "failed" ? "Failed after" : "Took";
   const summary = running ? (

@@ -7,7 +7,7 @@ import { useFetched } from "../ui/hooks";
 import type { Icon } from "../ui/Button";
 import { fileIcon } from "../ui/fileIcon";
 import { folderOf } from "../ui/format";
-import { commands } from "./commands";
+import { commands, hasLead } from "./commands";
 import { addNotes } from "./conversation";
 import { draft, scope } from "./draft";
 import { rowAfter } from "../ui/keys";
@@ -21,7 +21,8 @@ type Trigger = { kind: "command" | "note"; start: number; query: string };
 
 function triggerIn(beforeCaret: string): Trigger | undefined {
   const command = /^\/([^\n/]*)$/.exec(beforeCaret);
-  if (command) return { kind: "command", start: 0, query: command[1] ?? "" };
+  if (command && !hasLead(beforeCaret))
+    return { kind: "command", start: 0, query: command[1] ?? "" };
   const note = /(?<![\w.@])@([^\s@]*)$|\[\[([^\n[\]]*)$/.exec(beforeCaret);
   return note ? { kind: "note", start: note.index, query: note[1] ?? note[2] ?? "" } : undefined;
 }

@@ -13,13 +13,14 @@ import {
 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Turn } from "../api/types";
+import { Changes } from "../assistant/Changes";
+import { NextSteps, Steering, Work } from "../assistant/Work";
 import { activeNote } from "../state/bridge";
 import { Button, IconButton } from "../ui/Button";
 import { capitalised, modelLabel, noteName } from "../ui/format";
 import { MenuButton } from "../ui/Menu";
 import { attempt, copyText } from "../ui/Toast";
-import { Answer } from "./Answer";
-import { aiOn, canDigDeeper, digDeeper, rerun } from "./ask";
+import { aiOn, canDigDeeper, digDeeper, hasChanges, rerun } from "./ask";
 import { Caution, hasCaution } from "./Caution";
 import { turns } from "./conversation";
 import { focusComposer } from "./draft";
@@ -68,7 +69,7 @@ function Footer({ turn, deeper }: { turn: Turn; deeper: boolean }) {
       {text && (
         <IconButton small icon={Copy} label="Copy answer" onClick={() => void copyAnswer(turn)} />
       )}
-      {state !== "failed" && (
+      {state !== "failed" && !hasChanges(turn) && (
         <IconButton
           small
           icon={RefreshCw}
@@ -111,6 +112,7 @@ export function TurnView({ turn: shown }: { turn: Signal<Turn> }) {
   return (
     <>
       <Question turn={turn} />
+      <Steering lines={turn.steering} />
       <Steps turn={turn} />
       <Searched details={details} />
       {turn.notices.map((notice) => (
@@ -118,8 +120,10 @@ export function TurnView({ turn: shown }: { turn: Signal<Turn> }) {
       ))}
       <BestQuote turn={turn} />
       {card && over && <NoteCard turn={turn} card={card} latest={latest} />}
-      {!card && turn.text && <Answer turn={turn} />}
+      {!card && <Work turn={turn} />}
       {state === "failed" && <Failure turn={turn} />}
+      {over && hasChanges(turn) && <Changes turn={turn} />}
+      {over && <NextSteps turn={turn} latest={latest} />}
       {cautioned && <Caution turn={turn} onClick={() => setSourcesOpen(true)} />}
       {over && !card && sources.length > 0 && (
         <Sources

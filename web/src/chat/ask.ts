@@ -1,7 +1,11 @@
 // Starting, stopping and removing turns.
 import { batch, computed, signal } from "@preact/signals";
-import { api } from "../api/client";
+import { api, hasStatus } from "../api/client";
 import type { Ask, Conversation, Scope, Turn } from "../api/types";
+import { saveTyping } from "../assistant/cards";
+import { mode, modeOfAsk } from "../assistant/mode";
+import { enqueue } from "../assistant/task";
+import { selectedNotes } from "../files/selected";
 import { appState } from "../state/app";
 import { activeNote, openContext } from "../state/bridge";
 import { toast, toastError } from "../ui/Toast";
@@ -24,7 +28,8 @@ export const justAsked = signal<string>();
 /** Has a local model read the system prompt while the question is being typed. */
 export function warmModel() {
   // It only saves time, and the question will report whatever is wrong.
-  if (appState.value.model?.local) api.post("/warm").catch(() => undefined);
+  const next = { mode: modeOfAsk().mode, vaults: scope.value.vaults };
+  if (appState.value.model?.local) api.post("/warm", next).catch(() => undefined);
 }
 
 function refuseWhileBusy() {
@@ -36,7 +41,8 @@ async function openNoteFor({ kind, notes }: Scope, quoted: Quote | null): Promis
   const wanted =
     active && (kind === "file" || quoted || notes.some((note) => sameNote(note, active)));
   const open = wanted ? await openContext() : undefined;
-  if (!quoted) return open;
+  // A note that is merely open is only named, for requests that say "this note".
+  if (!quoted) return open ?? (active ? { vault: active.vault, path: active.path } : undefined);
   const { vault, path } = quoted.note;
   return {
     ...(open && sameNote(open, quoted.note) ? open : { vault, path }),
@@ -44,11 +50,23 @@ async function openNoteFor({ kind, notes }: Scope, quoted: Quote | null): Promis
   };
 }
 
-async function start(question: string, quoted: Quote | null) {
+/** What the assistant may do and what "these notes" are, as they stand now. */
+async function leeway(question: string): Promise<Partial<Ask>> {
+  const selected = selectedNotes.value.length ? selectedNotes.value : undefined;
+  const now = { ...modeOfAsk(), selected };
+  if (mode.value === "change" || question.startsWith("/")) await saveTyping();
+  return now;
+}
+
+async function askFor(question: string, quoted: Quote | null): Promise<Ask> {
+  const ask = { question, scope: scope.value, attachments: attachments.value };
+  return { ...ask, ...(await leeway(question)), open: await openNoteFor(ask.scope, quoted) };
+}
+
+async function start(question: string, quoted: Quote | null, change: Partial<Ask>) {
   await whenLoaded();
   const askedIn = conversationId.value;
-  const ask: Ask = { question, scope: scope.value, attachments: attachments.value };
-  ask.open = await openNoteFor(ask.scope, quoted);
+  const ask = { ...(await askFor(question, quoted)), ...change };
   const within =
     conversation.value ?? (await api.post<Conversation>("/conversations", { scope: ask.scope }));
   const turn = await api.post<Turn>(`/conversations/${within.id}/turns`, ask);
@@ -59,12 +77,20 @@ async function start(question: string, quoted: Quote | null) {
   append(within, turn);
 }
 
-/** Asks with the current scope and attachments. A question that cannot be sent goes in the box. */
-export async function ask(question: string, quoted: Quote | null = null) {
+/**
+ * Asks with the current scope and attachments, or queues that behind a running turn. A question
+ * that cannot be sent goes in the box.
+ */
+export async function ask(
+  question: string,
+  quoted: Quote | null = null,
+  change: Partial<Ask> = {},
+) {
   try {
+    if (runningTurn.value) return await enqueue({ ...(await askFor(question, quoted)), ...change });
     refuseWhileBusy();
     sending.value = true;
-    await start(question, quoted).finally(() => (sending.value = false));
+    await start(question, quoted, change).finally(() => (sending.value = false));
   } catch (error) {
     toastError(error);
     batch(() => {
@@ -76,11 +102,45 @@ export async function ask(question: string, quoted: Quote | null = null) {
 
 export function sendDraft() {
   const [question, quoted] = [draft.value.trim(), quote.value];
-  if (!question || sending.value || runningTurn.value) return;
+  if (!question || sending.value) return;
   draft.value = "";
   quote.value = null;
   void ask(question, quoted);
 }
+
+/** A turn without tools has no next step at which to read it. */
+export const canSteer = computed(
+  () =>
+    (runningTurn.value?.value.mode ?? "notes") !== "notes" &&
+    !quote.value &&
+    !draft.value.startsWith("/"),
+);
+
+/** Adds the draft to the running task. If that has just ended, it is the next question. */
+export async function steerWithDraft() {
+  const [text, id] = [draft.value.trim(), runningTurn.value?.value.id];
+  if (!text || !canSteer.value) return sendDraft();
+  draft.value = "";
+  try {
+    await api.post(`/turns/${id}/steer`, { text });
+  } catch (error) {
+    if (hasStatus(error, 409)) return ask(text);
+    toastError(error);
+    draft.value = [text, draft.value].filter(Boolean).join("\n");
+  }
+}
+
+/** Goes on from a turn that reached a limit, with the tools and notes that it had. */
+export const carryOn = ({ scope }: Turn) =>
+  ask("Continue", null, {
+    scope,
+    mode: undefined,
+    review: undefined,
+    open: undefined,
+    selected: undefined,
+  });
+
+export const hasChanges = ({ calls }: Turn) => calls.some(({ changes }) => changes?.length);
 
 /** The turn's note as it is typed now, if it is still the open one. */
 async function stillOpen({ open, selection }: Turn): Promise<Ask["open"]> {
@@ -88,12 +148,16 @@ async function stillOpen({ open, selection }: Turn): Promise<Ask["open"]> {
   return open && now && sameNote(now, open) ? { ...now, selection } : undefined;
 }
 
-/** Asks again in the turn's place, with the scope, selection and files that it had. */
+/**
+ * Asks again in the turn's place, with the scope, selection and files that it had. A turn that
+ * changed notes stays, since its Undo would go with it.
+ */
 export async function rerun(turn: Turn, change: Pick<Partial<Ask>, "question" | "deeper"> = {}) {
   refuseWhileBusy();
   const again = {
     question: turn.question,
-    replace: turn.id,
+    ...(hasChanges(turn) ? { scope: turn.scope } : { replace: turn.id }),
+    ...(await leeway(turn.question)),
     open: await stillOpen(turn),
     ...change,
   };
@@ -101,8 +165,13 @@ export async function rerun(turn: Turn, change: Pick<Partial<Ask>, "question" | 
   await reload();
 }
 
-export const canDigDeeper = ({ state, deeper, details }: Turn) =>
-  aiOn.value && state === "done" && !deeper && !details?.card && !details?.scan;
+export const canDigDeeper = ({ state, deeper, details, calls }: Turn) =>
+  aiOn.value &&
+  state === "done" &&
+  !deeper &&
+  !details?.card &&
+  !details?.scan &&
+  calls.every(({ effect = "read" }) => effect === "read");
 export const digDeeper = (turn: Turn) => rerun(turn, { deeper: true });
 
 export async function stopTurn() {

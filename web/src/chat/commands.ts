@@ -1,25 +1,53 @@
 // What can be done to the conversation, from its menu and as slash commands.
 import {
+  Brain,
   ClipboardCopy,
   FilePlus2,
   FileText,
   History,
   Library,
+  ListChecks,
+  ListTodo,
   Paperclip,
+  PencilLine,
   RefreshCw,
   ScrollText,
   Settings,
   SquarePen,
+  Tag,
   Telescope,
+  TextCursorInput,
 } from "lucide-preact";
+import { openMemory } from "../assistant/requests";
+import { appState } from "../state/app";
 import { activeNote, openSettings } from "../state/bridge";
 import type { Icon } from "../ui/Button";
 import { ask, canDigDeeper, digDeeper, rerun } from "./ask";
 import { changeScope, conversation, historyOpen, openConversation, turns } from "./conversation";
-import { chooseAttachments } from "./draft";
+import { chooseAttachments, leadWith, scope } from "./draft";
 import { copyConversation, saveConversation } from "./keep";
 
 export type Command = { name: string; label: string; icon: Icon; run: () => unknown };
+
+/** These are sent, with what is typed after them. Only /todo works without a model. */
+const LEADS = [
+  { name: "create", label: "Write a new note", icon: FilePlus2 },
+  { name: "edit", label: "Change a note", icon: PencilLine },
+  { name: "tag", label: "Add or remove tags", icon: Tag },
+  { name: "rename", label: "Rename or move a note, with its links", icon: TextCursorInput },
+  { name: "tasks", label: "Make tasks from a note", icon: ListChecks },
+  { name: "todo", label: "Add a task, such as “call Adam tomorrow at 6pm”", icon: ListTodo },
+];
+
+export const hasLead = (text: string) =>
+  ["rewrite", ...LEADS.map(({ name }) => name)].some((name) => text.startsWith(`/${name} `));
+
+export const memoryCommand: Command = {
+  name: "memory",
+  label: "Open the assistant’s memory",
+  icon: Brain,
+  run: () => openMemory(scope.value.vaults[0]),
+};
 
 function summarise() {
   changeScope({ kind: "file" });
@@ -57,6 +85,10 @@ export function commands(): Command[] {
       icon: History,
       run: () => (historyOpen.value = true),
     },
+    ...LEADS.filter(({ name }) => appState.value.model ?? name === "todo").map((lead) => ({
+      ...lead,
+      run: () => leadWith(`/${lead.name} `),
+    })),
     activeNote.value && {
       name: "summarise",
       label: "Summarise the open note",
@@ -85,6 +117,7 @@ export function commands(): Command[] {
         run: () => digDeeper(last.peek()),
       },
     ...exportCommands(),
+    memoryCommand,
     { name: "model", label: "Manage models", icon: Settings, run: () => openSettings("models") },
   ].filter((command) => !!command);
 }

@@ -3,8 +3,10 @@ import { batch, computed, effect, signal, untracked, type Signal } from "@preact
 import { api, hasStatus, messageOf } from "../api/client";
 import type { Conversation, NoteRef, Scope, Turn } from "../api/types";
 import { conversationsVersion } from "../state/app";
+import { detached } from "../state/dock";
 import { remembered } from "../state/layout";
-import { attempt, toastError } from "../ui/Toast";
+import { isChatWindow } from "../state/link";
+import { attempt, toast, toastError } from "../ui/Toast";
 import {
   attachments,
   chosenScope,
@@ -27,6 +29,7 @@ export const runningTurn = computed(() =>
 );
 export const loadFailure = signal<string>();
 export const recent = signal<Listed[]>([]);
+export const chatShown = signal(false);
 export const historyOpen = signal(false);
 /** The turn to scroll to once it is drawn. One that is `pointedOut` also takes the focus. */
 export const wantedTurn = signal<{ id: string; pointedOut?: boolean }>();
@@ -34,7 +37,8 @@ export const wantedTurn = signal<{ id: string; pointedOut?: boolean }>();
 let following = new AbortController();
 let loading: Promise<void> = Promise.resolve();
 let latestLoad = 0;
-let watched = false;
+let watchers = 0;
+let stopWatching: (() => void) | undefined;
 
 export const whenLoaded = () => loading;
 
@@ -42,7 +46,7 @@ function rejoin() {
   following.abort();
   following = new AbortController();
   const turn = runningTurn.peek();
-  if (!turn || !watched) return;
+  if (!turn || !watchers) return;
   const { signal: stop } = following;
   follow(turn, stop).then(() => {
     // A rerun that did not finish brings back the turn that it was to replace.
@@ -115,9 +119,7 @@ async function refreshList(stop: AbortSignal) {
   if (changedElsewhere || loadFailure.peek()) void reload();
 }
 
-/** Keeps the conversation current while the chat is on screen. Returns how to stop. */
-export function watchConversation(): () => void {
-  watched = true;
+function startWatching(): () => void {
   if (conversationId.peek() === conversation.peek()?.id) void reload();
   const stopOpening = effect(() => {
     if (conversationId.value === conversation.peek()?.id) return;
@@ -132,11 +134,34 @@ export function watchConversation(): () => void {
     return () => listing.abort();
   });
   return () => {
-    watched = false;
     stopOpening();
     stopListing();
     following.abort();
   };
+}
+
+/** Keeps the conversation current while anything watches it. Returns how to stop. */
+export function watchConversation(): () => void {
+  if (watchers++ === 0) stopWatching = startWatching();
+  return () => void (--watchers === 0 && stopWatching?.());
+}
+
+function endGrants(keepalive = false) {
+  const id = conversationId.peek();
+  // If this fails the server is gone, and its grants with it.
+  if (id) api.delete(`/conversations/${id}/grants`, {}, { keepalive }).catch(() => undefined);
+}
+addEventListener("pagehide", () => {
+  const staysOpen = isChatWindow ? opener && !(opener as Window).closed : detached.peek();
+  if (!staysOpen) endGrants(true);
+});
+
+function leave() {
+  endGrants();
+  const left = runningTurn.peek()?.peek();
+  if (!left?.calls.some(({ state }) => state === "waiting")) return;
+  const back = { label: "Go back", run: () => openConversation(left.conversation) };
+  toast("A request is still waiting in the chat that you left.", back);
 }
 
 export function openConversation(id: string | null) {
@@ -144,6 +169,7 @@ export function openConversation(id: string | null) {
     historyOpen.value = false;
     focusComposer();
     if (id && id === conversationId.value) return;
+    leave();
     conversationId.value = id;
     attachments.value = [];
     quote.value = null;

@@ -16,6 +16,9 @@ const LARGEST_READ_BYTES = 50e6;
 
 export const draft = shared("chatDraft", sessionStorage.getItem(DRAFT_KEY) ?? "");
 draft.subscribe((text) => sessionStorage.setItem(DRAFT_KEY, text));
+/** Starts the message with a slash command, in place of any that it has. */
+export const leadWith = (lead: string) =>
+  (draft.value = lead + draft.value.replace(/^\/\w+\s*|^\s+/, ""));
 export const quote = shared<Quote | null>("chatQuote", null);
 export const attachments = shared<Attachment[]>("chatAttachments", []);
 

@@ -17,6 +17,14 @@ function folded(turn: Turn, { event, data }: TurnEvent): Turn {
       return { ...turn, reasoning: turn.reasoning + data.text };
     case "text":
       return { ...turn, text: turn.text + data.text };
+    case "call": {
+      const at = turn.calls.findIndex(({ id }) => id === data.id);
+      return { ...turn, calls: at < 0 ? [...turn.calls, data] : turn.calls.with(at, data) };
+    }
+    case "mode":
+      return { ...turn, mode: data.mode };
+    case "steer":
+      return { ...turn, steering: [...turn.steering, data.text] };
     case "details":
       return { ...turn, details: { ...turn.details, ...data } };
     case "rethink":
@@ -46,6 +54,8 @@ export async function follow(shown: Signal<Turn>, stop: AbortSignal) {
       onConnection: (failure) => (reconnecting.value = failure !== undefined),
       onEvent: (event) => {
         turn = { ...folded(turn, event), events: event.id ?? turn.events + 1 };
+        // A page that is out of sight gets no frames, yet must say that a card waits.
+        if (document.hidden && event.event === "call") shown.value = turn;
         frame ??= requestAnimationFrame(show);
       },
     });

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
-import { Lightbulb, MessageSquareQuote } from "lucide-preact";
-import { commands, keysOf } from "../shell/commands";
+import { Lightbulb, ListChecks, MessageSquareQuote, PencilLine } from "lucide-preact";
+import { canChangeSelection, makeTasks, rewriteSelection } from "../assistant/requests";
+import { commands, keysOf, type Command } from "../shell/commands";
 import { appState } from "../state/app";
 import { selectedText } from "../state/selection";
 import { Button, type Icon } from "../ui/Button";
@@ -22,16 +23,16 @@ export function SelectionBar() {
   const wanted =
     Boolean(anchor && selectedText.value.trim()) && !pressing.value && appState.value.ai;
   if (!useLasting(wanted, 200) || !anchor) return null;
-  const button = (name: "ask" | "explain", icon: Icon, label: string) => (
+  const button = (command: Omit<Command, "label">, icon: Icon, label: string) => (
     <Button
       small
       kind="ghost"
       icon={icon}
-      data-tip={keysOf(commands[name])}
+      data-tip={keysOf({ ...command, label })}
       onMouseDown={(event) => event.preventDefault()}
       onClick={() => {
         selectionAnchor.value = null;
-        commands[name].run();
+        command.run();
       }}
     >
       {label}
@@ -45,8 +46,10 @@ export function SelectionBar() {
       role="group"
       aria-label="Selection"
     >
-      {button("ask", MessageSquareQuote, "Ask about this")}
-      {button("explain", Lightbulb, "Explain")}
+      {button(commands.ask, MessageSquareQuote, "Ask about this")}
+      {button(commands.explain, Lightbulb, "Explain")}
+      {canChangeSelection() && button({ run: rewriteSelection }, PencilLine, "Rewrite")}
+      {canChangeSelection() && button({ run: makeTasks }, ListChecks, "Make tasks")}
     </Popover>
   );
 }

@@ -4,7 +4,9 @@ import { appState, connect, connection, currentVaultId, loaded, vaults } from ".
 import { remembered } from "../state/layout";
 import { isChatWindow } from "../state/link";
 import { followTrees } from "../state/trees";
+import { Reminders } from "../tasks/Reminders";
 import { useLasting } from "../ui/hooks";
+import { lazy } from "../ui/lazy";
 import { Banner } from "../ui/Notice";
 import { Toasts } from "../ui/Toast";
 import { Tooltips } from "../ui/Tooltip";
@@ -15,6 +17,8 @@ import { serveBridge } from "./serveBridge";
 import { StatusBar } from "./StatusBar";
 import { Workspace } from "./Workspace";
 import "./shell.css";
+
+const Waiting = lazy(async () => (await import("../assistant/Waiting")).Waiting);
 
 /** From when there is no folder until the user has been through the steps. */
 const settingUp = signal(false);
@@ -66,6 +70,7 @@ function Content() {
     <>
       {settingUp.value ? <FirstRun onDone={() => (settingUp.value = false)} /> : <Workspace />}
       <Dialogs />
+      <Reminders />
     </>
   );
 }
@@ -76,6 +81,7 @@ export function App() {
       <ConnectionBanner />
       {loaded.value && <Content />}
       {loaded.value && <StatusBar />}
+      {loaded.value && <Waiting />}
       <Toasts />
       <Tooltips />
     </div>

@@ -37,7 +37,10 @@ export type ChatRequest =
   | { kind: "notes"; notes: NoteRef[] }
   /** Without a folder, the whole vault. */
   | { kind: "folder"; vault: string; folder?: string }
-  | { kind: "quote"; text: string; note: NoteRef }
+  /** `lead` is put at the start of the message box. */
+  | { kind: "quote"; text: string; note: NoteRef; lead?: string }
+  /** Takes the focus to the card that waits. */
+  | { kind: "card" }
   | { kind: "new" }
   | { kind: "history" }
   | { kind: "focus" };

@@ -1,7 +1,12 @@
+import { computed, signal } from "@preact/signals";
 import { X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { IconButton } from "./Button";
+
+const dialogs = signal<HTMLDialogElement[]>([]);
+/** The dialog outside which nothing can be pressed. */
+export const topDialog = computed(() => dialogs.value.at(-1));
 
 type Props = {
   title: string;
@@ -20,8 +25,13 @@ export function Dialog({ title, onClose, children, class: extra = "", bare }: Pr
   const box = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const dialog = box.current;
-    dialog?.showModal();
-    return () => dialog?.close();
+    if (!dialog) return undefined;
+    dialog.showModal();
+    dialogs.value = [...dialogs.peek(), dialog];
+    return () => {
+      dialogs.value = dialogs.peek().filter((other) => other !== dialog);
+      dialog.close();
+    };
   }, []);
   return (
     <dialog
