@@ -1,0 +1,197 @@
+#include <map>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "document/html/html_syntax.h"
+#include "document/markdown/markdown_lines.h"
+#include "edits/html_tree.h"
+#include "edits/matching.h"
+#include "edits/text_edits.h"
+
+namespace ibid {
+namespace {
+
+// Markup that opens and closes, such as ** and **, or <p> and </p>.
+struct Pair {
+  Range open;
+  Range close;
+  bool is_block = false;
+};
+
+std::vector<Pair> markdown_pairs(const Document& note, Range range) {
+  std::vector<Pair> pairs;
+  for (const Link& link : note.links) {
+    const auto marks = overlapping(note.markup, link.range);
+    if (marks.size() > 1) pairs.push_back({marks.front().range, marks.back().range});
+  }
+  for (const Block& block : overlapping(note.blocks, range)) {
+    std::map<std::string, Range> open;
+    for (const Markup& markup : overlapping(note.markup, block.range)) {
+      const std::string_view mark = note.slice(markup.range);
+      const bool is_emphasis = mark.find_first_not_of("*_=^") == std::string_view::npos;
+      const std::string name = is_emphasis ? std::string(mark) : tag_name(mark);
+      if (name.empty()) continue;
+      const auto [opener, is_first] = open.try_emplace(name, markup.range);
+      if (is_first) continue;
+      pairs.push_back({opener->second, markup.range});
+      open.erase(opener);
+    }
+  }
+  return pairs;
+}
+
+// Inner ones first.
+std::vector<Pair> pairs_of(const Document& note, Range range) {
+  std::vector<Pair> pairs;
+  if (note.format == Format::markdown) pairs = markdown_pairs(note, range);
+  if (note.format == Format::html) {
+    for (const HtmlTree tree(note); const Element& element : tree.elements()) {
+      if (element.inner.start == element.range.end) continue;
+      pairs.push_back({{element.range.start, element.inner.start},
+                       {element.inner.end, element.range.end},
+                       is_block_element(element.name)});
+    }
+  }
+  std::ranges::sort(pairs, {}, [](const Pair& pair) { return pair.close.end - pair.open.start; });
+  return pairs;
+}
+
+// A range, and the markup in it that must stay because its other half is outside.
+struct Cut {
+  Range range;
+  std::string before;
+  std::string after;
+};
+
+Cut cut_out(const Document& note, Range range) {
+  const std::vector<Pair> pairs = pairs_of(note, range);
+  for (const Pair& pair : pairs) {
+    if (pair.is_block) continue;
+    if (pair.open.end == range.start && range.contains(pair.close)) range.start = pair.open.start;
+    if (pair.close.start == range.end && range.contains(pair.open)) range.end = pair.close.end;
+  }
+  std::map<Offset, std::pair<Range, bool>> halves;
+  for (const Pair& pair : pairs) {
+    if (range.contains(pair.open) == range.contains(pair.close)) continue;
+    const bool closes = range.contains(pair.close);
+    const Range half = closes ? pair.close : pair.open;
+    if (half.size() > 0) halves[half.start] = {half, closes && !pair.is_block};
+  }
+  Cut cut{range};
+  for (const auto& [start, half] : halves) {
+    (half.second ? cut.before : cut.after) += note.slice(half.first);
+  }
+  return cut;
+}
+
+Splice rewritten_in_page(const Document& page, Range range, std::string_view markdown) {
+  const HtmlTree tree(page);
+  const auto blocks = overlapping(page.blocks, range);
+  if (!blocks.empty() && blocks.front().kind == BlockKind::code) {
+    const Cut cut = cut_out(page, range);
+    return {cut.range.start, cut.range.end,
+            cut.before + in_manner_of_page(page, html_escaped(markdown)) + cut.after};
+  }
+  std::string html(trim(page_html(markdown)));
+  const bool is_phrase = html.starts_with("<p>") && html.find("</p>") == html.size() - 4;
+  // Whole paragraphs give way to whole blocks.
+  if ((!is_phrase || blocks.size() > 1) && !blocks.empty() &&
+      range.contains({blocks.front().range.start, blocks.back().range.end})) {
+    constexpr std::string_view kBlocks = "p h1 h2 h3 h4 h5 h6 ul ol";
+    const Element* first = tree.around(blocks.front().range, kBlocks);
+    const Element* last = tree.around(blocks.back().range, kBlocks);
+    if (first != nullptr && last != nullptr && first->parent == last->parent) {
+      const Range all{first->range.start, last->range.end};
+      if (overlapping(page.blocks, all).size() == blocks.size()) {
+        return {all.start, all.end, in_manner_of_page(page, html)};
+      }
+    }
+  }
+  if (is_phrase) html = html.substr(3, html.size() - 7);
+  const Cut cut = cut_out(page, range);
+  return {cut.range.start, cut.range.end, cut.before + in_manner_of_page(page, html) + cut.after};
+}
+
+// `range` was found as a reader sees it.
+Splice rewritten(const Document& note, Range range, std::string_view markdown) {
+  markdown = trim(markdown);
+  if (note.format == Format::html) return rewritten_in_page(note, range, markdown);
+  Cut cut = cut_out(note, range);
+  // The new text may bring the "- " or "## " that a reader did not show.
+  const Range marker = trimmed(note, {line_start(note, cut.range.start), cut.range.start});
+  const auto blocks = overlapping(note.blocks, range);
+  const std::string_view first_line = markdown.substr(0, markdown.find('\n'));
+  if (note.format == Format::markdown && marker.size() > 0 && !blocks.empty() &&
+      blocks.front().content.start == cut.range.start && !first_line.empty() &&
+      (first_line.starts_with(formatted("{} ", note.slice(marker))) ||
+       (blocks.front().kind == BlockKind::heading && hash_heading(first_line)))) {
+    cut.range.start = marker.start;
+  }
+  return {cut.range.start, cut.range.end,
+          cut.before + with_line_ends(markdown, usual_line_end(note.text)) + cut.after};
+}
+
+// Words that replace words of a page are text, unless they bring tags or references of their own.
+bool needs_escaping(const Document& page, Range range, std::string_view replacement) {
+  const auto blocks = overlapping(page.blocks, range);
+  if (blocks.empty() || page.slice(range).contains('<')) return false;
+  for (Offset at = 0; at < replacement.size(); ++at) {
+    if (replacement[at] == '&' && entity_at(replacement, at)) return false;
+    if (replacement[at] != '<') continue;
+    const std::string name = tag_name(replacement.substr(at));
+    if (name == "br" || is_block_element(name) || is_inline_element(name)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Splice replaced_once(const Document& note, std::string_view old, std::string_view replacement) {
+  if (replacement.starts_with("\uFEFF")) replacement.remove_prefix(3);
+  const auto [range, kind] = find_once(note, old);
+  if (kind == Match::Kind::rendered) return rewritten(note, range, replacement);
+  if (kind == Match::Kind::spacing) {
+    // The white space around the place stays, so that around the new text goes.
+    while (is_space(old.front()) && !replacement.empty() && is_space(replacement.front())) {
+      replacement.remove_prefix(1);
+    }
+    while (is_space(old.back()) && !replacement.empty() && is_space(replacement.back())) {
+      replacement.remove_suffix(1);
+    }
+  }
+  std::string text(replacement);
+  if (note.format == Format::html) {
+    if (needs_escaping(note, range, text)) {
+      text.clear();
+      for (const char c : replacement) {
+        text += c == '&' || c == '<' ? html_escaped({&c, 1}) : std::string(1, c);
+      }
+    }
+    text = in_manner_of_page(note, text);
+  }
+  const std::string_view before = note.slice(range);
+  return {range.start, range.end,
+          std::ranges::any_of(before, is_line_end)
+              ? in_manner_of(before, with_line_ends(text, "\n"))
+              : with_line_ends(text, usual_line_end(note.text))};
+}
+
+Splice replaced_selection(const Document& note, std::string_view selection,
+                          std::string_view markdown) {
+  const std::vector<Range> places = places_of_selection(note, selection);
+  if (places.empty()) fail(Fault::not_found, "the selected text is no longer in {}", note.path);
+  if (places.size() > 1) {
+    fail(Fault::usage,
+         "the selected text occurs more than once in {}; give old, with text around it", note.path);
+  }
+  // An editor gives the source, in which the user chose each sign.
+  const Range range = places.front();
+  const std::string_view source = trim(selection);
+  const bool is_source = note.format == Format::html ? source.contains("</") : source.contains('|');
+  if (is_source && with_line_ends(note.text, "\n").contains(with_line_ends(source, "\n"))) {
+    return replaced_once(note, source, trim(markdown));
+  }
+  return rewritten(note, range, markdown);
+}
+
+}  // namespace ibid
