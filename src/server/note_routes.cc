@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/changes/files.h"
 #include "app/vaults/editing.h"
 #include "app/vaults/live_vault.h"
 #include "app/vaults/note_search.h"
@@ -14,6 +15,7 @@
 #include "retrieval/links.h"
 #include "server/media_types.h"
 #include "server/workspace_routes.h"
+#include "vault/exclusions.h"
 #include "vault/paths.h"
 
 namespace ibid {
@@ -87,13 +89,18 @@ Json tree(Workspace& workspace, const Request& request) {
   for (std::uint32_t note = 0; note < snapshot->note_slots(); ++note) {
     if (snapshot->is_live(note)) paths.push_back(snapshot->path(note));
   }
-  std::ranges::sort(paths);
   Json checks = Json::object();
   for (const auto& [path, state] : live->saved_answers().states()) checks[path] = name_of(state);
   Json skipped = Json::array();
-  for (const Skipped& file : live->vault().index().skipped()) {
-    skipped.push_back({{"path", file.path}, {"reason", file.reason}});
+  const std::vector<Skipped> left_out = live->vault().index().skipped();
+  for (const Skipped& file : left_out) {
+    if (is_memory_note(file.path)) {
+      paths.emplace_back(file.path);
+    } else {
+      skipped.push_back({{"path", file.path}, {"reason", file.reason}});
+    }
   }
+  std::ranges::sort(paths);
   Json scans = Json::array();
   for (const UnreadScan& scan : unread_scans(*snapshot)) {
     scans.push_back({{"path", scan.path}, {"pages", scan.pages}});
@@ -101,7 +108,8 @@ Json tree(Workspace& workspace, const Request& request) {
   return {{"notes", paths},
           {"checks", std::move(checks)},
           {"skipped", std::move(skipped)},
-          {"scans", std::move(scans)}};
+          {"scans", std::move(scans)},
+          {"arrangement", arrangement_json(live->vault())}};
 }
 
 Json read_note(Workspace& workspace, const Request& request) {
