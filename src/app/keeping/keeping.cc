@@ -1,11 +1,12 @@
 #include "app/keeping/keeping.h"
 
 #include "app/keeping/checks.h"
-#include "app/vaults/daily_note.h"
 #include "app/vaults/writing.h"
+#include "base/clock.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "grounding/saved/appending.h"
+#include "tools/tasks/templates.h"
 #include "vault/paths.h"
 
 namespace ibid {
@@ -192,7 +193,7 @@ Kept Keeper::insert(const TurnRecord& turn, const std::string& path) {
 }
 
 Kept Keeper::capture(const TurnRecord& turn) {
-  const DailyNote today = todays_note(vault_.root());
+  const DailyNote today = daily_note(vault_.root(), ibid::today());
   return append(turn, today.path, today.first_text);
 }
 

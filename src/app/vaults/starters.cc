@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "document/scanning.h"
+#include "document/task_facts.h"
 
 namespace ibid {
 namespace {
@@ -41,10 +42,36 @@ bool is_subject(std::string_view text) {
   return !text.empty() && text.size() <= kMaxSubjectBytes && !find_date(text);
 }
 
-std::vector<std::string> questions_about(const Document& document) {
+// Empty if no open task is due yet.
+std::string question_on_due_tasks(const Document& document, Date day) {
+  std::size_t overdue = 0;
+  std::size_t due = 0;
+  for (const Task& task : document.tasks) {
+    if (standing_of(task) != kOpenTask || !task.due || *task.due > day) continue;
+    ++(*task.due < day ? overdue : due);
+  }
+  const std::size_t all = overdue + due;
+  if (all == 0) return "";
+  return formatted("Which {} here {} {}?", all == 1 ? "task" : count_of(all, "task"),
+                   all == 1 ? "is" : "are",
+                   due == 0       ? "overdue"
+                   : overdue == 0 ? "due today"
+                                  : "due or overdue");
+}
+
+std::vector<std::string> questions_about(const Document& document, Date day) {
   if (document.format == Format::code) return {"Explain this file", "What could go wrong here?"};
   std::vector<std::string> questions = {"Summarise this note"};
-  if (has_open_tasks(document)) questions.emplace_back("What is still to do here?");
+  if (std::string due = question_on_due_tasks(document, day); !due.empty()) {
+    questions.push_back(std::move(due));
+  } else if (has_open_tasks(document)) {
+    questions.emplace_back("What is still to do here?");
+  }
+  const bool has_prose = std::ranges::any_of(document.blocks, [&](const Block& block) {
+    return (block.kind == BlockKind::paragraph || block.kind == BlockKind::list_item) &&
+           overlapping(document.tasks, block.range).empty();
+  });
+  if (has_prose) questions.emplace_back("/tasks Turn this page into tasks");
   const auto section = std::ranges::find_if(document.passages, [](const Passage& passage) {
     return !passage.headings.empty() && is_subject(passage.headings.front());
   });
@@ -142,7 +169,7 @@ std::vector<NoteEntry> on_this_day(const NoteNames& names, Date day) {
 
 Starters find_starters(OpenVault& vault, const NoteNames& names,
                        const std::optional<std::string>& path, Date day) {
-  Starters starters{.questions = path ? questions_about(vault.read_note(*path)->document)
+  Starters starters{.questions = path ? questions_about(vault.read_note(*path)->document, day)
                                       : questions_about_recent_notes(vault, names),
                     .prompts = saved_prompts(vault, names),
                     .on_this_day = on_this_day(names, day)};

@@ -4,7 +4,9 @@
 #include <memory>
 
 #include "base/text.h"
+#include "document/html/html_meta.h"
 #include "document/html/html_syntax.h"
+#include "document/markdown/tasks.h"
 #include "document/readers.h"
 
 namespace ibid {
@@ -30,6 +32,13 @@ bool is_unread(std::string_view name, std::string_view tag) {
          style.contains("display: none") || tag.ends_with(" hidden>") ||
          attribute_in(tag, "hidden") ||
          is_one_of(attribute_in(tag, "role").value_or(""), "navigation search contentinfo");
+}
+
+Task::State state_of_box(std::string_view tag) {
+  const std::string_view status = attribute_in(tag, "data-status").value_or("");
+  if (written_attribute(tag, "checked")) return Task::State::done;
+  if (status == "doing") return Task::State::doing;
+  return status == "cancelled" ? Task::State::cancelled : Task::State::open;
 }
 
 // Turns the tokenizer's events into blocks. Each runs from its first word to its last, and all in
@@ -105,6 +114,11 @@ class PageReader {
       in_link_ = !link->embed;
       document_.links.push_back(std::move(*link));
     }
+    if (name == "li") box_.reset();
+    if (name == "input" && !in_block_ && next_.kind == BlockKind::list_item &&
+        ascii_lower(attribute_in(tag, "type").value_or("")) == "checkbox") {
+      box_ = source;
+    }
     if (name == "meta") read_meta(tag);
     if (name == "img") add_description(attribute_in(tag, "alt").value_or(""));
     if (name == "br") separator_ = next_.kind == BlockKind::code ? "\n" : " ";
@@ -140,6 +154,7 @@ class PageReader {
       return;
     }
     if (name == "a") in_link_ = false;
+    if (name == "li") box_.reset();
     if (name == "title") in_title_ = false;
     if (!is_block_element(name) || name == "td" || name == "th") return;
     if ((name == "ul" || name == "ol") && next_.lists > 0) --next_.lists;
@@ -174,6 +189,7 @@ class PageReader {
   }
 
   void read_meta(std::string_view tag) {
+    add_meta_property(document_, tag);
     const auto name =
         attribute_in(tag, "name").or_else([&] { return attribute_in(tag, "property"); });
     if (!is_one_of(ascii_lower(name.value_or("")), "date dc.date article:published_time")) return;
@@ -248,6 +264,11 @@ class PageReader {
       next_.range.start = next_.content.start = range.start;
       document_.blocks.push_back(next_);
       in_block_ = true;
+      if (const auto box = std::exchange(box_, std::nullopt)) {
+        document_.tasks.push_back({.state = state_of_box(document_.slice(*box)),
+                                   .range = {range.start, range.start + 1},
+                                   .status = *box});
+      }
     } else if (written_ < range.start) {
       document_.markup.push_back(shown_as({written_, range.start}, separator_));
     }
@@ -269,6 +290,7 @@ class PageReader {
   bool in_link_ = false;
   bool first_row_ = false;
   bool only_header_cells_ = false;
+  std::optional<Range> box_;  // The checkbox that the coming list item starts with.
 
   Block next_;  // The block that text now goes into.
   bool in_block_ = false;
@@ -282,6 +304,13 @@ void read_html(Document& document) {
   PageReader(document).read();
   for (Link& link : document.links) link.label = collapse_spaces(link.label);
   settle_markup(document);
+  interpret_page(document);
+  for (Task& task : document.tasks) {
+    const Range words = overlapping(document.blocks, task.range).front().range;
+    const std::string item = readable_text(document, words);
+    describe_task(task, std::string_view(item).substr(item.starts_with("- ") ? 2 : 0));
+    task.range = {task.status.start, words.end};
+  }
 }
 
 }  // namespace ibid

@@ -93,6 +93,24 @@ std::optional<std::string_view> attribute_in(std::string_view tag, std::string_v
   return std::nullopt;
 }
 
+std::optional<std::string_view> written_attribute(std::string_view tag, std::string_view name) {
+  const auto past = [&](std::size_t found) { return std::min(found, tag.size()); };
+  for (std::size_t at = past(tag.find_first_of(" \t\r\n")); at < tag.size();) {
+    const std::size_t start = past(tag.find_first_not_of(" \t\r\n/>", at));
+    at = past(tag.find_first_of(" \t\r\n/>=", start + 1));
+    const std::string_view key = tag.substr(start, at - start);
+    if (const std::size_t equals = past(tag.find_first_not_of(" \t\r\n", at));
+        tag.substr(equals).starts_with('=')) {
+      at = past(tag.find_first_not_of(" \t\r\n", equals + 1));
+      const bool quoted = at < tag.size() && (tag[at] == '"' || tag[at] == '\'');
+      at = quoted ? past(past(tag.find(tag[at], at + 1)) + 1)
+                  : past(tag.find_first_of(" \t\r\n>", at));
+    }
+    if (std::ranges::equal(key, name, {}, to_lower)) return tag.substr(start, at - start);
+  }
+  return std::nullopt;
+}
+
 std::optional<Markup> entity_at(std::string_view text, Offset at) {
   static const std::unordered_map<std::string_view, std::string_view> named = {
       {"amp", "&"},   {"lt", "<"},    {"gt", ">"},     {"quot", "\""}, {"apos", "'"},

@@ -22,6 +22,9 @@ Offset tag_length(std::string_view text);
 // An attribute's value as written, without its quotes. It points into `tag`.
 std::optional<std::string_view> attribute_in(std::string_view tag, std::string_view name);
 
+// All of an attribute, which may have no value, as in `<input checked>`. It points into `tag`.
+std::optional<std::string_view> written_attribute(std::string_view tag, std::string_view name);
+
 // The numeric or common named character reference, such as `&amp;`, at this place.
 std::optional<Markup> entity_at(std::string_view text, Offset at);
 

@@ -1,0 +1,173 @@
+#include "base/error.h"
+#include "base/text.h"
+#include "document/markdown/tasks.h"
+#include "document/readable.h"
+#include "document/scanning.h"
+#include "edits/html_tree.h"
+#include "edits/sections.h"
+#include "edits/tasks.h"
+
+namespace ibid {
+namespace {
+
+using enum TaskNotation;
+
+// Logseq and Org know only whole steps.
+std::string repeater_of(std::string_view rule) {
+  if (rule.empty()) return "";
+  if (rule.contains(',') || rule.ends_with("weekday")) {
+    fail(Fault::usage, "tasks here cannot repeat on several days of the week");
+  }
+  const auto words = split(rule, ' ');
+  const bool counted = is_digit(words.at(1).front());
+  return formatted("++{}{}", counted ? words[1] : "1", words.at(counted ? 2 : 1).front());
+}
+
+// What follows the checkbox. The Tasks plugin reads its fields from the end of the line, and stops
+// at the first that it does not know, so the time comes before them.
+std::string with_fields(const NewTask& task, const TaskStyle& style, Date today) {
+  const TaskNotation notation = style.notation;
+  std::vector<std::string> parts = {task.words.contains(style.filter) ? "" : style.filter,
+                                    task.words};
+  std::string due;
+  std::string repeat;
+  if (const auto& when = task.when) {
+    due = date_field(notation, "due", when->day);
+    if (when->time && notation == at_date) {
+      due += ' ' + time_text(*when->time);
+    } else if (when->time && notation == dataview && !style.plugin) {
+      due.insert(due.size() - 1, 'T' + time_text(*when->time));
+    } else if (when->time) {
+      parts.push_back("⏰ " + time_text(*when->time));
+    }
+    // A rule after 🔁 runs on to the next sign.
+    if (!when->repeat.empty()) {
+      repeat =
+          notation == dataview ? formatted("[repeat:: {}]", when->repeat) : "🔁 " + when->repeat;
+    }
+  }
+  parts.insert(parts.end(),
+               {priority_field(notation, task.priority), repeat,
+                style.stamps_created ? date_field(notation, "created", today) : "", due});
+  std::erase(parts, "");
+  return join(parts, " ");
+}
+
+// Without its bullet, and with the lines below it indented by `indent`.
+std::string markdown_item(const NewTask& task, const TaskStyle& style, Date today,
+                          std::string_view indent) {
+  if (style.notation != keyword) return "[ ] " + with_fields(task, style, today);
+  std::string item = collapse_spaces(
+      formatted("{} {} {}", style.open_word, priority_field(keyword, task.priority), task.words));
+  if (const auto& when = task.when) {
+    item += formatted("\n{}{}: {}", indent, style.deadlines ? "DEADLINE" : "SCHEDULED",
+                      time_stamp(when->day, when->time, repeater_of(when->repeat)));
+  }
+  return item;
+}
+
+std::optional<std::string> tasks_heading(const Document& note) {
+  std::optional<std::string> found;
+  for (const Block& block : note.blocks) {
+    if (block.kind != BlockKind::heading) continue;
+    std::string name = fold(heading_text(note, block));
+    std::erase_if(name, [](char c) { return !is_alnum(c); });
+    if (name.empty() || !is_one_of(name, "tasks todo todos actions actionitems nextsteps"))
+      continue;
+    // A note that has several is a log, whose last entry is the current one.
+    if (found) return std::nullopt;
+    found = heading_text(note, block);
+  }
+  return found;
+}
+
+Splice added_under_heading(const Document& note, std::string_view text) {
+  const auto heading = tasks_heading(note);
+  return heading ? appended_under(note, *heading, text) : appended(note, text);
+}
+
+Splice added_to_markdown(const Document& note, const NewTask& task, TaskStyle style, Date today) {
+  const auto heading = tasks_heading(note);
+  Range part = whole(note);
+  if (heading) {
+    const Section section = find_section(note, *heading);
+    part = {section.range.start, section.own_end};
+  }
+  const auto tasks = overlapping(note.tasks, part);
+  const auto box = std::ranges::find_if(tasks, [&](const Task& one) {
+    return trim(note.slice({one.status.start, one.range.end})) == "]";
+  });
+  if (heading && box != tasks.end() && style.notation != keyword) {
+    return {box->status.end + 1, line_end(note, box->status.end),
+            ' ' + with_fields(task, style, today)};
+  }
+  // Another bullet would start another list.
+  for (const Block& block : overlapping(note.blocks, part)) {
+    const char first = note.text[block.range.start];
+    if (block.starts_item && block.lists == 1 && std::string_view("-*+").contains(first)) {
+      style.bullet = first;
+    }
+  }
+  return added_under_heading(
+      note, formatted("{} {}", style.bullet, markdown_item(task, style, today, "  ")));
+}
+
+Splice added_to_page(const Document& page, const NewTask& task, const TaskStyle& style,
+                     Date today) {
+  const std::string item = formatted("<li><input type=\"checkbox\"> {}</li>\n",
+                                     html_escaped(with_fields(task, style, today)));
+  const HtmlTree tree(page);
+  const Element* list =
+      page.tasks.empty() ? nullptr : tree.around(page.tasks.back().range, "ul ol");
+  for (const Element* outer = list; outer != nullptr; outer = tree.parent(*outer)) {
+    if (is_one_of(outer->name, "ul ol")) list = outer;
+  }
+  if (list != nullptr) return html_inserted(page, tree.outdented(list->inner.end), item);
+  return added_under_heading(page, formatted("<ul>\n{}</ul>\n", item));
+}
+
+Splice added(const Document& note, const NewTask& task, TaskStyle style, Date today) {
+  if (note.format == Format::markdown) return added_to_markdown(note, task, style, today);
+  if (note.format == Format::org) {
+    style.notation = keyword;
+    style.open_word = "TODO";
+    return appended(note, "* " + markdown_item(task, style, today, "  "));
+  }
+  if (note.format != Format::html) {
+    fail(Fault::usage, "tasks go in Markdown, HTML and Org notes, which {} is not", note.path);
+  }
+  // Signs would become character references, in which no field can be found again.
+  if (style.notation == keyword || std::ranges::all_of(note.text, is_ascii)) {
+    const bool is_plain =
+        task.priority == Task::Priority::normal && (!task.when || task.when->repeat.empty());
+    if (style.notation != at_date || !is_plain) style.notation = dataview;
+  }
+  style.plugin = style.stamps_created = false;
+  style.filter.clear();
+  return added_to_page(note, task, style, today);
+}
+
+}  // namespace
+
+std::optional<When> when_of(const Document& note, const Task& task) {
+  const std::optional<Date> day = task.due ? task.due : task.scheduled;
+  if (!day) return std::nullopt;
+  return When{*day, note.format == Format::canvas ? std::nullopt : time_of(note, task)};
+}
+
+Splice task_added(const Document& note, const NewTask& task, TaskStyle style, Date today) {
+  Splice splice = added(note, task, std::move(style), today);
+  const Document after = reread(note, {&splice, 1});
+  const auto start = static_cast<Offset>(splice.start);
+  const auto found =
+      overlapping(after.tasks, {start, start + static_cast<Offset>(splice.text.size())});
+  const auto when = found.empty() ? std::nullopt : when_of(after, found.back());
+  const bool keeps_date = !task.when || (when && when->day == task.when->day &&
+                                         (!task.when->time || when->time == task.when->time));
+  if (found.empty() || found.back().text.empty() || !keeps_date) {
+    fail(Fault::usage, "these words would not read as that task in {}", note.path);
+  }
+  return splice;
+}
+
+}  // namespace ibid

@@ -1,0 +1,188 @@
+import { X } from "lucide-preact";
+import { useEffect, useId, useRef, useState } from "preact/hooks";
+import { api, messageOf } from "../api/client";
+import { Button, IconButton } from "../ui/Button";
+import type { TaskArguments, TaskField, TaskFormData, TaskPerson } from "./types";
+import "./tasks.css";
+
+type FormCard = { id: string; form?: { kind: string } };
+type Props<C> = {
+  card: C;
+  onChange: (card: C) => void;
+  /** True from a keystroke until the card shows it. */
+  onBusy?: (busy: boolean) => void;
+};
+
+const TYPING_PAUSE = 200;
+const formOf = (card: FormCard) => card.form as TaskFormData;
+
+/** What is being typed. It is sent one request at a time, so the last edit is the last to land. */
+function useEdits<C extends FormCard>(props: Props<C>) {
+  const [values, setValues] = useState(formOf(props.card).arguments);
+  const [failure, setFailure] = useState<string>();
+  const state = useRef({ props, values, busy: false, sending: false, timer: 0 }).current;
+  state.props = props;
+
+  function setBusy(busy: boolean) {
+    state.busy = busy;
+    state.props.onBusy?.(busy);
+  }
+
+  async function send() {
+    if (state.sending) return;
+    state.sending = true;
+    const sent = state.values;
+    try {
+      const card = await api.patch<C>(`/cards/${state.props.card.id}`, { arguments: sent });
+      setFailure(undefined);
+      state.props.onChange(card);
+      if (sent === state.values) setBusy(false);
+    } catch (error) {
+      // It stays busy: the card is not what the fields show.
+      setFailure(messageOf(error));
+    }
+    state.sending = false;
+    if (sent !== state.values) void send();
+  }
+
+  function edit(change: Partial<TaskArguments>, pause = TYPING_PAUSE) {
+    setValues((state.values = { ...state.values, ...change }));
+    setBusy(true);
+    clearTimeout(state.timer);
+    state.timer = window.setTimeout(() => void send(), pause);
+  }
+
+  // Another window may edit the same card.
+  const latest = formOf(props.card).arguments;
+  useEffect(() => {
+    const typing = document.hasFocus() && document.activeElement?.closest(".task-form");
+    if (!state.busy && !typing) setValues((state.values = latest));
+  }, [JSON.stringify(latest)]);
+  useEffect(() => () => clearTimeout(state.timer), []);
+  return { values, edit, failure, retry: send };
+}
+
+function Remark({ field, id }: { field?: TaskField; id: string }) {
+  return (
+    <span id={id} class={`task-remark ${field?.problem ? "problem" : ""}`} aria-live="polite">
+      {field?.problem ?? field?.note}
+    </span>
+  );
+}
+
+type PeopleProps = { id: string; form: TaskFormData; onChange: (names: string[]) => void };
+
+function People({ id, form, onChange }: PeopleProps) {
+  const names = form.people.map(({ name }) => name);
+  const replace = (person: TaskPerson, others: string[]) =>
+    onChange(names.flatMap((name) => (name === person.name ? others : [name])));
+  function add(input: HTMLInputElement) {
+    if (input.value.trim()) onChange([...names, input.value.trim()]);
+    input.value = "";
+  }
+  return (
+    <div class="task-people">
+      {form.people.map((person) => (
+        <>
+          <span class="task-person" key={person.name}>
+            {person.known ?? person.name}
+            {!person.known && <span class="task-new">new</span>}
+            <IconButton
+              small
+              icon={X}
+              label={`Remove ${person.known ?? person.name}`}
+              onClick={() => replace(person, [])}
+            />
+          </span>
+          {person.suggestions.map((name) => (
+            <Button small onClick={() => replace(person, [name])}>
+              Did you mean {name}?
+            </Button>
+          ))}
+        </>
+      ))}
+      <input
+        id={id}
+        class="input"
+        list={`${id}-known`}
+        placeholder="Add someone"
+        autocomplete="off"
+        onChange={({ currentTarget }) => add(currentTarget)}
+      />
+      <datalist id={`${id}-known`}>
+        {form.known_people.map((name) => (
+          <option value={name} />
+        ))}
+      </datalist>
+    </div>
+  );
+}
+
+export function TaskForm<C extends FormCard>(props: Props<C>) {
+  const form = formOf(props.card);
+  const { values, edit, failure, retry } = useEdits(props);
+  const id = useId();
+  const field = (name: string) => form.fields.find((one) => one.name === name);
+  const label = (name: string) => <label for={id + name}>{field(name)?.label}</label>;
+  const remark = (name: string) => <Remark id={`${id}${name}-remark`} field={field(name)} />;
+  const input = (name: "text" | "when" | "note", placeholder: string, ariaLabel?: string) => (
+    <input
+      id={ariaLabel ? undefined : id + name}
+      class="input"
+      value={values[name]}
+      placeholder={placeholder}
+      autocomplete="off"
+      aria-label={ariaLabel}
+      aria-invalid={Boolean(field(name)?.problem)}
+      aria-describedby={`${id}${name}-remark`}
+      onInput={({ currentTarget }) => edit({ [name]: currentTarget.value })}
+    />
+  );
+  const isListed = (note: string) => form.places.some(({ value }) => value === note);
+  const [typesPath, setTypesPath] = useState(false);
+  const elsewhere = typesPath || !isListed(values.note);
+
+  return (
+    <div class="task-form">
+      {label("text")}
+      <div>
+        {input("text", "What is to be done")}
+        {remark("text")}
+      </div>
+      {label("people")}
+      <People id={`${id}people`} form={form} onChange={(people) => edit({ people }, 0)} />
+      {label("when")}
+      <div>
+        {input("when", "No date. Try “friday 9am”")}
+        {remark("when")}
+      </div>
+      {label("note")}
+      <div>
+        <select
+          id={`${id}note`}
+          class="input"
+          value={elsewhere ? "" : values.note}
+          onChange={({ currentTarget }) => {
+            setTypesPath(!currentTarget.value);
+            edit({ note: currentTarget.value }, 0);
+          }}
+        >
+          {form.places.map(({ value, label }) => (
+            <option value={value}>{label}</option>
+          ))}
+          <option value="">Another note…</option>
+        </select>
+        {elsewhere && input("note", "Its name or path", "Name of the note")}
+        {remark("note")}
+      </div>
+      {failure && (
+        <p class="task-remark problem task-failure" role="alert">
+          {failure}
+          <Button small onClick={() => void retry()}>
+            Try again
+          </Button>
+        </p>
+      )}
+    </div>
+  );
+}
