@@ -3,22 +3,33 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "index/fact_terms.h"
+#include "index/vector_store.h"
 
 namespace ibid {
 namespace {
 
 constexpr const char* kLockName = "update.lock";
+// Scans that nothing asked for take one part in this many of the time.
+constexpr int kRestPerScan = 500;
+
+std::uint64_t digest_of(const std::vector<Skipped>& files) {
+  std::uint64_t sum = 0;
+  for (const Skipped& file : files) sum += hash64(file.path, hash64(file.reason));
+  return sum;
+}
 
 }  // namespace
 
-Index::Index(Path root, Path folder) : root_(std::move(root)), folder_(std::move(folder)) {
+Index::Index(Path root, Path folder, VersionKeeping history)
+    : root_(std::move(root)), folder_(std::move(folder)), history_(std::move(history)) {
   make_private_folder(folder_);
 }
 
 Watch& Index::watch() {
   const std::scoped_lock lock(refreshing_);
-  return watch_.emplace();
+  return watch_ ? *watch_ : watch_.emplace();
 }
 
 Changes Index::refresh(const Monitor& monitor) {
@@ -48,7 +59,27 @@ Changes Index::refresh_and_check(const Monitor& monitor) {
   return refresh(monitor);
 }
 
-Changes Index::update(const Monitor& monitor) {
+void Index::drop_dead(const Monitor& monitor) {
+  refresh(monitor);
+  {
+    const std::scoped_lock lock(refreshing_);
+    update(monitor, true);
+  }
+  // Freed pages still hold titles and paths.
+  Database(folder_ / "catalog.db").execute("VACUUM; PRAGMA wal_checkpoint(TRUNCATE)");
+  std::vector<Path> files(std::filesystem::directory_iterator(folder_), {});
+  for (const Path& file : files) {
+    if (file.extension() != ".vectors") continue;
+    VectorStore vectors(folder_, file.stem());
+    const FileLock lock = FileLock::take(vectors.lock_file(), monitor.stop);
+    vectors.attach(snapshot());
+    vectors.drop_unused();
+  }
+}
+
+Changes Index::update(const Monitor& monitor, bool drop_dead) {
+  using namespace std::chrono_literals;
+  const auto started = Clock::now();
   Watch* const watch = watch_ ? &*watch_ : nullptr;
   // Opened anew, because another process may have discarded the one that this process knew.
   make_private_folder(folder_);
@@ -56,7 +87,7 @@ Changes Index::update(const Monitor& monitor) {
   const std::int64_t scanned_at = own.revision();
   Scan scan = scan_vault(root_, watch, monitor.stop);
   Changes changes;
-  if (scan.digest == 0 || scan.digest != own.digest()) {
+  if (drop_dead || scan.digest == 0 || scan.digest != own.digest()) {
     std::optional<FileLock> lock = FileLock::try_take(folder_ / kLockName);
     if (!lock) {
       monitor.report({"Waiting for another ibid to finish indexing"});
@@ -65,8 +96,8 @@ Changes Index::update(const Monitor& monitor) {
     own = Catalog(folder_);
     // An update that came in between may know of later changes, which this scan would undo.
     if (own.revision() != scanned_at) scan = scan_vault(root_, watch, monitor.stop);
-    if (scan.digest == 0 || scan.digest != own.digest()) {
-      changes = update_index(folder_, own, root_, scan, monitor);
+    if (drop_dead || scan.digest == 0 || scan.digest != own.digest()) {
+      changes = update_index(folder_, own, root_, scan, {history_, drop_dead}, monitor);
     }
   }
   {
@@ -74,6 +105,11 @@ Changes Index::update(const Monitor& monitor) {
     catalog_ = std::move(own);
     conventions_ = std::move(scan.conventions);
     not_read_ = std::move(scan.skipped);
+    not_read_digest_ = digest_of(not_read_);
+  }
+  if (watch != nullptr && changes.added + changes.updated == 0) {
+    const auto rest = std::chrono::ceil<Millis>((Clock::now() - started) * kRestPerScan);
+    watch->trust_for(std::clamp<Millis>(rest, watch->blind() ? 500ms : 10s, 5min));
   }
   snapshot();  // Finds a damaged segment now, while it can be mended.
   return changes;
@@ -100,6 +136,12 @@ std::shared_ptr<const Snapshot> Index::snapshot() {
     snapshot_ = std::make_shared<const Snapshot>(folder_, catalog(), *conventions_);
   }
   return snapshot_;
+}
+
+std::uint64_t Index::edition() {
+  const auto revision = static_cast<std::uint64_t>(snapshot()->revision());
+  const std::scoped_lock lock(mutex_);
+  return revision + not_read_digest_;
 }
 
 std::vector<Skipped> Index::skipped() {

@@ -13,7 +13,7 @@ namespace ibid {
 // use it at once: one at a time updates it, and readers never wait.
 class Index {
  public:
-  Index(Path root, Path folder);
+  Index(Path root, Path folder, VersionKeeping history = {});
 
   const Path& folder() const { return folder_; }
 
@@ -27,11 +27,17 @@ class Index {
   // The same, but also reads the whole index, to find damage that a search would not notice.
   Changes refresh_and_check(const Monitor& monitor = {});
 
+  // Refreshes, and leaves nothing in the folder of the notes that have changed or gone.
+  void drop_dead(const Monitor& monitor = {});
+
   // For a reader that met Fault::damaged: the next refresh starts from nothing. Vectors are kept.
   void discard(const std::stop_token& stop = {});
 
   // All that has been committed so far, by any process.
   std::shared_ptr<const Snapshot> snapshot();
+
+  // Changes with any note or attachment.
+  std::uint64_t edition();
 
   // By path, as of the last refresh.
   std::vector<Skipped> skipped();
@@ -48,11 +54,12 @@ class Index {
                                                                       std::int64_t end) const;
 
  private:
-  Changes update(const Monitor& monitor);
+  Changes update(const Monitor& monitor, bool drop_dead = false);
   Catalog& catalog();
 
   const Path root_;
   const Path folder_;
+  const VersionKeeping history_;
 
   std::mutex refreshing_;
   std::optional<Watch> watch_;
@@ -65,6 +72,7 @@ class Index {
   std::optional<Catalog> catalog_;
   std::optional<Conventions> conventions_;
   std::vector<Skipped> not_read_;
+  std::uint64_t not_read_digest_ = 0;
   std::shared_ptr<const Snapshot> snapshot_;
 };
 

@@ -15,6 +15,7 @@
 #include "document/extract.h"
 #include "document/pdf/pdf_tools.h"
 #include "index/segment_writer.h"
+#include "index/superseding.h"
 #include "vault/exclusions.h"
 
 namespace ibid {
@@ -40,13 +41,14 @@ struct Job {
 // Segments are merged by indexing their notes again: those that are a third dead, and small ones
 // once there are many. Each note moves a logarithmic number of times.
 tsl::robin_map<std::int64_t, const Segment*> segments_to_merge(
-    const Snapshot& snapshot, const tsl::robin_map<std::int64_t, std::uint32_t>& staying) {
+    const Snapshot& snapshot, const tsl::robin_map<std::int64_t, std::uint32_t>& staying,
+    bool drop_dead) {
   tsl::robin_map<std::int64_t, const Segment*> chosen;
   std::vector<const Snapshot::Part*> small;
   for (const Snapshot::Part& part : snapshot.parts()) {
     const auto notes = staying.find(part.id);
     if (notes == staying.end()) continue;
-    if (notes->second * 3 < part.segment.note_count() * 2) {
+    if (notes->second * 3 < part.segment.note_count() * (drop_dead ? 3 : 2)) {
       chosen[part.id] = &part.segment;
     } else if (part.segment.file_size() < kSmallSegmentBytes) {
       small.push_back(&part);
@@ -75,16 +77,18 @@ struct Tally {
 class Update {
  public:
   Update(const Path& folder, Catalog& catalog, const Path& root, const Scan& scan,
-         const Monitor& monitor, Tally& tally)
+         const UpdateOptions& options, const Monitor& monitor, Tally& tally)
       : folder_(folder),
         catalog_(catalog),
         root_(root),
         scan_(scan),
+        options_(options),
         monitor_(monitor),
         tally_(tally),
         before_(folder, catalog, scan.conventions),
         known_(catalog.files()),
-        settings_(scan.conventions.fingerprint()) {}
+        settings_(scan.conventions.fingerprint()),
+        superseding_(options.history, root, before_) {}
 
   // Returns whether nothing is left for another round.
   bool run() {
@@ -137,7 +141,7 @@ class Update {
       (same ? unchanged : jobs_).push_back(job);
       if (same) ++staying[job.known->segment];
     }
-    const auto merging = segments_to_merge(before_, staying);
+    const auto merging = segments_to_merge(before_, staying, options_.drop_dead);
     for (Job& job : unchanged) {
       if (const auto found = merging.find(job.known->segment); found != merging.end()) {
         job.from = found->second;
@@ -147,9 +151,11 @@ class Update {
     // Removals go first, so that a newly ignored note is out even if the rest is stopped.
     CatalogChange change;
     for (const auto& [path, record] : unseen) {
+      superseding_.gone(*record);
       change.removed.emplace_back(path);
       tally_.changes.removed += record->segment != 0 ? 1 : 0;
     }
+    superseding_.keep();
     if (!change.removed.empty()) catalog_.apply(change);
   }
 
@@ -194,6 +200,7 @@ class Update {
         change.restamped.push_back(std::move(record));
         return;
       }
+      if (job.from == nullptr && job.known == nullptr) superseding_.arrived(record);
       if (job.runs_a_reader()) bytes = extract(file.path, bytes, record.hash);
       const Document document = read_document(file.path, bytes, scan_.conventions);
       if (const auto reason = excluded_by_content(document)) fail(Fault::usage, "{}", *reason);
@@ -212,6 +219,7 @@ class Update {
         try_again_ = true;
       }
     }
+    if (job.from == nullptr && was_indexed) superseding_.replaced(*job.known, bytes);
     if (job.from == nullptr) count(was_indexed, record.problem.empty());
     change.written.push_back(std::move(record));
   }
@@ -258,6 +266,7 @@ class Update {
       if (record.problem.empty()) record.segment = change.new_segment;
     }
     if (change.written.empty() && change.restamped.empty()) return;
+    superseding_.keep();
     const std::scoped_lock lock(catalog_mutex_);
     catalog_.apply(std::exchange(change, {}));
   }
@@ -278,11 +287,13 @@ class Update {
   Catalog& catalog_;
   const Path& root_;
   const Scan& scan_;
+  const UpdateOptions& options_;
   const Monitor& monitor_;
   Tally& tally_;
   const Snapshot before_;
   const std::vector<FileRecord> known_;
   const std::uint64_t settings_;
+  Superseding superseding_;
 
   std::vector<Job> jobs_;
   tsl::robin_map<std::uint64_t, const FileRecord*> extracted_;  // By hash.
@@ -295,10 +306,10 @@ class Update {
 }  // namespace
 
 Changes update_index(const Path& folder, Catalog& catalog, const Path& root, const Scan& scan,
-                     const Monitor& monitor) {
+                     const UpdateOptions& options, const Monitor& monitor) {
   Tally tally;
   for (std::optional<Scan> newer;
-       !Update(folder, catalog, root, newer ? *newer : scan, monitor, tally).run();) {
+       !Update(folder, catalog, root, newer ? *newer : scan, options, monitor, tally).run();) {
     newer = scan_vault(root, nullptr, monitor.stop);
   }
   return tally.changes;

@@ -197,6 +197,11 @@ void VectorStore::compact() {
   constexpr std::size_t kMargin = 5'000;
   const Coverage coverage = attach(attached_);
   if (coverage.embedded == 0 || row_count_ < (2 * coverage.embedded) + kMargin) return;
+  drop_unused();
+}
+
+void VectorStore::drop_unused() {
+  attach(attached_);
   std::string bytes = new_file(dimensions_);
   std::vector<bool> kept(row_count_);
   for (const std::uint32_t number : row_of_passage_) {

@@ -47,6 +47,8 @@ class VectorStore {
   void append(std::span<const std::uint64_t> keys, std::span<const Embedding> vectors);
   // Drops the vectors that the attached snapshot does not use, once they outnumber the others.
   void compact();
+  // The same, however few they are.
+  void drop_unused();
 
  private:
   std::size_t row_size() const;

@@ -1,13 +1,29 @@
 #include "app/assistant/tool_access.h"
 
+#include <algorithm>
+
 #include "app/turns/filtering.h"
-#include "app/turns/off_limits.h"
 #include "app/vaults/writing.h"
 #include "base/text.h"
+#include "jobs/turns.h"
+#include "retrieval/filters/facets.h"
+#include "retrieval/ranking/snippet.h"
 #include "vault/exclusions.h"
 
 namespace ibid {
 namespace {
+
+// Some disks do not tell letter cases apart.
+bool starts_alike(std::string_view text, std::string_view start) {
+  return text.size() >= start.size() &&
+         std::ranges::equal(text.substr(0, start.size()), start, {}, to_lower, to_lower);
+}
+
+// Such a filter may have learnt a name or a link from any note, also a closed one.
+bool draws_on_other_notes(const FilterLabel& label) {
+  using enum FilterLabel::Kind;
+  return label.kind == person || label.kind == link || label.kind == type;
+}
 
 class Access final : public VaultAccess {
  public:
@@ -16,31 +32,29 @@ class Access final : public VaultAccess {
         writable_(ibid::writable(vault_->app().home(), *vault_)),
         folder_(std::move(folder)),
         by_model_(by_model) {
-    read_limits();
+    find_closed_folders();
   }
 
   const std::string& id() const override { return vault_->id(); }
   const WritableVault& writable() const override { return writable_; }
   Settings settings() const override { return vault_->settings(); }
   Index& index() override { return vault_->index(); }
+  std::shared_ptr<const NoteNames> names() override { return vault_->names(); }
 
   void freshen(const std::stop_token& stop) override {
+    // A model's first call is seldom its last.
+    if (by_model_) vault_->watch();
     vault_->freshen({.stop = stop});
-    read_limits();
-    names_.reset();
-  }
-
-  std::shared_ptr<const NoteNames> names() override {
-    if (!names_) {
-      names_ = std::make_shared<const NoteNames>(index().entries(), index().skipped(),
-                                                 index().snapshot()->conventions());
-    }
-    return names_;
+    find_closed_folders();
   }
 
   bool is_closed(std::string_view path) const override {
-    return by_model_ && (ascii_lower(path) == ascii_lower(kMemoryPath) ||
-                         off_limits_.covers(vault_->root(), path));
+    if (!by_model_) return false;
+    if (is_memory_note(path)) return true;
+    return std::ranges::any_of(closed_, [&](const std::string& folder) {
+      return folder.empty() || (starts_alike(path, folder) &&
+                                (path.size() == folder.size() || path[folder.size()] == '/'));
+    });
   }
 
   std::shared_ptr<const Note> read_note(std::string_view path) override {
@@ -51,27 +65,91 @@ class Access final : public VaultAccess {
   }
 
   Found search(const Search& search, const std::stop_token& stop) override {
-    Query query = parse_search(search.text);
-    query.folder = search.folder.empty() ? folder_ : search.folder;
+    const Foreground foreground(vault_->app().home());
     Found found;
-    for (const Hit& hit :
-         vault_->find(query, {.limit = search.limit}, {.stop = stop}).result.ranking.hits) {
-      if (!is_closed(hit.note->path)) found.hits.push_back(vault_->best_span(hit));
+    const Query query = query_of(search, found.remarks);
+    const OpenVault::Found all = vault_->find(query, {.limit = search.limit}, {.stop = stop});
+    for (const Hit& hit : all.result.ranking.hits) {
+      if (is_closed(hit.note->path)) continue;
+      found.hits.push_back(snippet(vault_->best_span(hit), all.result.ranking.matcher));
+    }
+    for (const std::string& notice : all.result.notices) {
+      if (closed_.empty() || std::ranges::none_of(notice, is_digit))
+        found.remarks.push_back(notice);
+    }
+    for (const Connection& connection : connections_among(*vault_, found.hits)) {
+      found.connections.push_back(statement_of(connection));
     }
     return found;
   }
 
  private:
-  void read_limits() {
-    if (by_model_) off_limits_ = {vault_->app(), ModelChoice()};
+  // Those of vaults for which AI is off: relative to this one, or empty if it lies in one.
+  void find_closed_folders() {
+    closed_.clear();
+    if (!by_model_) return;
+    const std::string root = vault_->root() / "";
+    for (const Path& folder : vault_->app().folders_without_ai()) {
+      if (root.starts_with((folder / "").native())) {
+        closed_.emplace_back();
+      } else if (folder.native().starts_with(root)) {
+        closed_.push_back(folder.native().substr(root.size()));
+      }
+    }
+  }
+
+  Query query_of(const Search& search, std::vector<std::string>& remarks) const {
+    Query plain = parse_search(search.text);
+    plain.folder = search.folder.empty() ? folder_ : search.folder;
+    if (search.folder.empty() && !folder_.empty()) {
+      remarks.push_back(formatted("Only in the folder {}.", folder_));
+    }
+    Narrowed narrowed = narrow(*vault_, plain);
+    if (!closed_.empty() && std::ranges::any_of(narrowed.labels, draws_on_other_notes)) {
+      narrowed = {plain};
+    }
+    std::array<std::vector<std::string>, 2> labels;
+    for (const FilterLabel& label : narrowed.labels) {
+      labels.at(label.applied ? 0 : 1).push_back(label.label);
+    }
+    if (!labels[0].empty()) remarks.push_back(formatted("Filters: {}.", join(labels[0], ", ")));
+    if (!labels[1].empty()) {
+      remarks.push_back(
+          formatted("Not applied, as too little is left: {}.", join(labels[1], ", ")));
+    }
+    if (search.within) keep_to(narrowed.query, *search.within);
+    if (!closed_.empty()) keep_to(narrowed.query, open_notes());
+    return std::move(narrowed.query);
+  }
+
+  NoteSet open_notes() const {
+    NoteSet open{vault_->index().snapshot()};
+    for (const std::uint32_t note : NoteMask::of_folder(*open.snapshot, "").notes()) {
+      if (!is_closed(open.snapshot->path(note))) open.notes.push_back(note);
+    }
+    return open;
+  }
+
+  // By path, since the index may have moved on between the two sets.
+  static void keep_to(Query& query, NoteSet set) {
+    if (!query.within) {
+      query.within = std::move(set);
+      return;
+    }
+    std::vector<std::string_view> paths;
+    paths.reserve(set.notes.size());
+    for (const std::uint32_t note : set.notes) paths.push_back(set.snapshot->path(note));
+    std::ranges::sort(paths);
+    std::erase_if(query.within->notes, [&](std::uint32_t note) {
+      return !std::ranges::binary_search(paths, query.within->snapshot->path(note));
+    });
   }
 
   const std::shared_ptr<OpenVault> vault_;
   const WritableVault writable_;
   const std::string folder_;
   const bool by_model_;
-  OffLimits off_limits_;
-  std::shared_ptr<const NoteNames> names_;
+  std::vector<std::string> closed_;
 };
 
 }  // namespace

@@ -32,7 +32,8 @@ Judges::Bench* Judges::bench(const std::string& vault) {
     if (const auto record = record_of(vault)) {
       const bool own = vault == kOwnVault;
       const auto index = own ? std::shared_ptr<Index>(std::shared_ptr<void>(), &vault_.index())
-                             : std::make_shared<Index>(record->root, app_.index_folder(*record));
+                             : std::make_shared<Index>(record->root, app_.index_folder(*record),
+                                                       version_keeping(app_, record->id));
       if (refreshing_ && own) vault_.freshen(*refreshing_);
       if (refreshing_ && !own) index->refresh(*refreshing_);
       opened.emplace(record->root, index, index->snapshot(),

@@ -5,7 +5,7 @@
 #endif
 
 #include "app/vaults/editing.h"
-#include "base/hash.h"
+#include "app/vaults/writing.h"
 #include "base/text.h"
 
 namespace ibid {
@@ -21,18 +21,10 @@ constexpr Millis kAfterEvent = 30ms;
 constexpr Millis kBetweenScans = 300ms;
 constexpr Millis kLongestSettling = 1500ms;
 constexpr Millis kAfterFailure = 5s;
-// Scans that nothing asked for take one part in this many of the time.
-constexpr int kRestPerScan = 500;
 
 bool is_present(const Path& root) {
   std::error_code missing;
   return std::filesystem::is_directory(root, missing);
-}
-
-std::uint64_t digest_of(const std::vector<Skipped>& files) {
-  std::uint64_t sum = 0;
-  for (const Skipped& file : files) sum += hash64(file.path, hash64(file.reason));
-  return sum;
 }
 
 // The allocator would keep what indexing needed for as long as the server runs.
@@ -89,18 +81,6 @@ std::optional<std::string> LiveVault::behind() const {
   if (reading->total == 0) return "The notes are still being indexed, so some may be missed.";
   return formatted("Indexing has read {} of {}, so some may be missed.",
                    count_of(reading->done, ""), count_of(reading->total, "note"));
-}
-
-std::shared_ptr<const NoteNames> LiveVault::names() {
-  const std::scoped_lock lock(names_mutex_);
-  Index& index = vault_.index();
-  if (const std::uint64_t now = edition(); !names_ || names_edition_ != now) {
-    names_.reset();
-    names_ = std::make_shared<const NoteNames>(index.entries(), index.skipped(),
-                                               index.snapshot()->conventions());
-    names_edition_ = now;
-  }
-  return names_;
 }
 
 void LiveVault::settle(const std::stop_token& stop) {
@@ -178,22 +158,16 @@ void LiveVault::refresh(const std::stop_token& stop) {
     feed_.post_state();
     if (announce_notes()) review_wanted_ = true;
   };
-  const auto started = Clock::now();
-  const Changes changes = vault_.index().refresh({show, stop});
-  if (changes.added + changes.updated == 0) {
-    const auto rest = std::chrono::ceil<Millis>((Clock::now() - started) * kRestPerScan);
-    watch_.trust_for(std::clamp<Millis>(rest, watch_.blind() ? 500ms : 10s, 5min));
-  }
-  skipped_digest_ = digest_of(vault_.index().skipped());
+  vault_.index().refresh({show, stop});
   scanned_at_ = Clock::now();
 }
 
-std::uint64_t LiveVault::edition() {
-  return skipped_digest_ + static_cast<std::uint64_t>(vault_.index().snapshot()->revision());
-}
-
 bool LiveVault::announce_notes() {
-  if (const std::uint64_t now = edition(); std::exchange(announced_, now) == now) return false;
+  // A change of only folders, pins or icons shows in the journal alone.
+  const std::uint64_t now =
+      vault_.index().edition() +
+      static_cast<std::uint64_t>(last_change_time(writable(app_.home(), vault_)));
+  if (std::exchange(announced_, now) == now) return false;
   feed_.post_notes(vault_.id());
   feed_.post_state();
   return true;

@@ -32,8 +32,7 @@ class LiveVault {
   OpenVault& vault() { return vault_; }
   Status status();
   const SavedAnswers& saved_answers() const { return saved_answers_; }
-  // Of the notes and attachments indexed so far.
-  std::shared_ptr<const NoteNames> names();
+  std::shared_ptr<const NoteNames> names() { return vault_.names(); }
 
   // Returns once all that has changed on disk is indexed, or soon if that takes long.
   void settle(const std::stop_token& stop = {});
@@ -46,8 +45,6 @@ class LiveVault {
   void run(const std::stop_token& stop);
   void pass(bool scan, const std::stop_token& stop);
   void refresh(const std::stop_token& stop);
-  // Changes with any note or attachment.
-  std::uint64_t edition();
   bool announce_notes();
   void set_problem(std::string problem);
   std::optional<std::string> behind() const;
@@ -61,13 +58,8 @@ class LiveVault {
   VectorUpkeep vectors_;
   ActivityMeter reading_;
   std::atomic<bool> review_wanted_ = true;
-  std::atomic<std::uint64_t> skipped_digest_ = 0;
   std::optional<std::uint64_t> announced_;
   std::optional<Clock::time_point> scanned_at_;
-
-  std::mutex names_mutex_;
-  std::shared_ptr<const NoteNames> names_;
-  std::uint64_t names_edition_ = 0;
 
   std::mutex mutex_;  // For those below.
   std::condition_variable_any settled_;

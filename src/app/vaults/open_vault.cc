@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "document/extract.h"
 #include "document/pdf/transcripts.h"
+#include "retrieval/names.h"
 #include "vault/exclusions.h"
 #include "vault/paths.h"
 
@@ -39,10 +40,31 @@ std::shared_ptr<const Note> note_of(Index& index, std::string_view path, std::st
 
 }  // namespace
 
+VersionKeeping version_keeping(App& app, const std::string& vault_id) {
+  return {app.home().data / "changes" / vault_id, [&app, vault_id] {
+            return Settings(app.store(), vault_id).number(setting::kKeepVersions);
+          }};
+}
+
 OpenVault::OpenVault(App& app, const Path& root)
     : app_(app),
       record_(app.store().register_vault(root)),
-      index_(root, app.index_folder(record_)) {}
+      index_(root, app.index_folder(record_), version_keeping(app, record_.id)) {}
+
+void OpenVault::watch() {
+  if (!upkeep_) index_.watch();
+}
+
+std::shared_ptr<const NoteNames> OpenVault::names() {
+  const std::scoped_lock lock(names_mutex_);
+  if (const std::uint64_t now = index_.edition(); !names_ || names_edition_ != now) {
+    names_.reset();
+    names_ = std::make_shared<const NoteNames>(index_.entries(), index_.skipped(),
+                                               index_.snapshot()->conventions());
+    names_edition_ = now;
+  }
+  return names_;
+}
 
 std::shared_ptr<const Note> OpenVault::read_note(std::string_view path) {
   const Path file = checked_path(root(), path);

@@ -11,6 +11,8 @@
 
 namespace ibid {
 
+class NoteNames;
+
 struct SearchOptions {
   std::size_t limit = 10;
   bool keyword_only = false;  // Loads and starts no model.
@@ -37,6 +39,9 @@ class OpenVault {
   App& app() { return app_; }
   Index& index() { return index_; }
   Settings settings() const { return Settings(app_.store(), record_.id); }
+
+  // Of the notes and attachments indexed so far. Made once for each edition of the index.
+  std::shared_ptr<const NoteNames> names();
 
   // The note as it is on disk now, by a path that a client gave (see checked_path). Throws
   // Fault::not_found, and Fault::usage or Fault::limit for a file that is no note.
@@ -77,6 +82,8 @@ class OpenVault {
   };
   // Before the first search.
   void leave_upkeep_to(Upkeep upkeep) { upkeep_ = std::move(upkeep); }
+  // For a process that will freshen often: from now on that costs a scan only after a change.
+  void watch();
   // Whether the settings let vectors be built.
   bool wants_vectors() const;
   bool wants_reranking() const;
@@ -94,10 +101,17 @@ class OpenVault {
   std::optional<Upkeep> upkeep_;
   Reranking reranking_;
 
+  std::mutex names_mutex_;
+  std::shared_ptr<const NoteNames> names_;
+  std::uint64_t names_edition_ = 0;
+
   std::mutex mutex_;
   std::shared_ptr<SemanticSearch> semantic_;
   std::optional<std::int64_t> backlog_requested_for_;
 };
+
+// Where the vault's versions are kept, and for how long.
+VersionKeeping version_keeping(App& app, const std::string& vault_id);
 
 std::string keyword_only_notice(const Error& cause);
 

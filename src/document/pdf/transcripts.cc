@@ -90,6 +90,15 @@ void transcribe(std::string_view file, std::span<const std::uint32_t> pages,
   fs::remove_all(work);
 }
 
+bool forget_transcript(std::string_view hash) {
+  bool found = fs::remove_all(work_folder(hash)) > 0;
+  std::error_code missing;
+  for (const Path& file : fs::directory_iterator(transcripts_folder(), missing)) {
+    if (file.native().ends_with(formatted("-{}.tsv", hash))) found = fs::remove(file) || found;
+  }
+  return found;
+}
+
 std::optional<std::size_t> pages_transcribed(std::string_view hash) {
   const Path work = work_folder(hash);
   std::error_code gone;

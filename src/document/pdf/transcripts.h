@@ -34,6 +34,9 @@ std::optional<Transcript> transcript_of(std::string_view file);
 void transcribe(std::string_view file, std::span<const std::uint32_t> pages,
                 const std::string& languages, const Monitor& monitor);
 
+// Deletes all that was recognised in the file with this content_hash(). False if there was nothing.
+bool forget_transcript(std::string_view hash);
+
 // While any process transcribes the file with this content_hash(): how many pages it has read.
 std::optional<std::size_t> pages_transcribed(std::string_view hash);
 
