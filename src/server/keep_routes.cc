@@ -2,7 +2,6 @@
 
 #include "app/keeping/checks.h"
 #include "app/keeping/keeping.h"
-#include "app/vaults/editing.h"
 #include "app/vaults/workspace.h"
 #include "server/routes.h"
 
@@ -95,13 +94,6 @@ Json conversation_markdown(Workspace& workspace, const Request& request) {
   return {{"markdown", Keeper(workspace.app(), *vault).markdown(whole.turns, whole.title)}};
 }
 
-Json undo(Workspace& workspace, const Request& request) {
-  const auto vault = workspace.vault(request.parameter("id"));
-  undo_change(workspace.app().home(), *vault, request.parameter("change"));
-  workspace.notes_written(vault->id());
-  return {};
-}
-
 Json checks(Workspace& workspace, const Request& request) {
   App& app = workspace.app();
   const auto vault = workspace.vault(request.parameter("id"));
@@ -143,7 +135,6 @@ void add_keep_routes(Router& router, Workspace& workspace) {
   add("POST", "/api/turns/:id/keep", keep_turn);
   add("POST", "/api/conversations/:id/keep", keep_conversation);
   add("GET", "/api/conversations/:id/markdown", conversation_markdown);
-  add("POST", "/api/vaults/:id/changes/:change/undo", undo);
   add("GET", "/api/vaults/:id/checks", checks);
   add("POST", "/api/locate", locate);
 }

@@ -1,1 +1,1 @@
-ibid_floor(vault ON document)
+ibid_floor(vault ON document USES PkgConfig::zstd)

@@ -13,8 +13,10 @@
 namespace ibid {
 
 struct WritableVault {
-  Path root;  // Canonical.
-  Path data;  // The vault's own folder for its journal and its lock, outside the vault.
+  Path root;   // Canonical.
+  Path data;   // The vault's own folder for its journal and its lock, outside the vault.
+  Path trash;  // The home trash. If empty, one inside `data`.
+  bool uses_other_trashes = false;  // Whether a file on another disk goes to that disk's own.
 };
 
 // Its folders are created too.
@@ -79,13 +81,8 @@ std::string read_arrangement(const WritableVault& vault);
 // have the expected hash, or if a new name is taken in any letter case.
 std::int64_t apply_change(const ChangeSet& change, Disk& disk);
 
-// Takes a change back, as a change of its own. Later edits elsewhere in a file stay; one in or next
-// to what is taken back, or in a file that was created, throws Fault::conflict.
-void revert_change(const WritableVault& vault, std::int64_t id, const std::string& author,
-                   Disk& disk);
-
-// Settles the change that a killed process left, as the two above do first: one that reached all of
-// its files stays, and any other is taken back, except from files that were edited since.
+// Settles the change that a killed process left, as every write does first: one that reached all of
+// its files stays, and any other is taken back. Edits that were made since are kept.
 void settle_changes(const WritableVault& vault, Disk& disk);
 
 // The path with each part as an existing file or folder spells it, whatever the letter case.

@@ -13,13 +13,14 @@
 #include "base/sqlite.h"
 #include "base/testing.h"
 #include "vault/diff.h"
+#include "vault/vault_testing.h"
 
 namespace ibid {
 namespace {
 
 using testing::error_of;
+using testing::Files;
 using ::testing::HasSubstr;
-using Files = std::map<std::string, std::string>;
 
 std::string random_text(std::mt19937& random, const std::vector<std::string>& pieces, int most) {
   std::string text;
@@ -44,28 +45,8 @@ class EventfulDisk : public Disk {
   std::function<bool(int)> fails_;
 };
 
-// The sweeps sync thousands of times, which takes a busy disk half a minute and shows nothing more.
-[[maybe_unused]] const bool kInMemory =
-    access("/dev/shm", W_OK) == 0 && setenv("TMPDIR", "/dev/shm", 1) == 0;
-
-struct Vault {
-  testing::Scratch notes;
-  testing::Scratch data;
-  WritableVault place{notes.path(), data.path()};
-  Disk disk;
-
-  Vault() {
-    notes.write("a.md", "one two three");
-    notes.write("b.md", "four");
-  }
-
-  Files files() const {
-    Files all;
-    for (const Path& file : std::filesystem::recursive_directory_iterator(notes.path())) {
-      all[file.lexically_relative(notes.path())] = is_directory(file) ? "/" : read_file(file);
-    }
-    return all;
-  }
+struct Vault : testing::ScratchVault {
+  Vault() : ScratchVault({{"a.md", "one two three"}, {"b.md", "four"}}) {}
 
   ChangeSet three_files() const {
     return {place,
@@ -76,18 +57,15 @@ struct Vault {
   }
 
   std::int64_t append(const std::string& path, std::string text, const char* action = "test") {
-    const std::string bytes = read_file(notes.path() / path);
-    const Splice end{bytes.size(), bytes.size(), std::move(text)};
-    return apply_change({place, "user", action, {EditFile{path, content_hash(bytes), {end}}}},
-                        disk);
+    return apply_change({place, "user", action, {edit(path, "", std::move(text))}}, disk);
   }
 
-  std::optional<Fault> fault_of(std::variant<CreateFile, EditFile> operation) {
+  std::optional<Fault> fault_of(const Operation& operation) {
     return error_of([&] { apply_change({place, "user", "test", {operation}}, disk); })
         .transform(&Error::fault);
   }
 
-  void undo(std::int64_t change) { revert_change(place, change, "user", disk); }
+  void undo(std::int64_t change) { revert(place, {change}, disk); }
 };
 
 const Files kBefore = {{"a.md", "one two three"}, {"b.md", "four"}};
@@ -130,6 +108,16 @@ TEST(ChangeSet, RefusesWhatWouldOverwriteOrEscape) {
   EXPECT_EQ(vault.fault_of(EditFile{"b.md", content_hash("other"), {}}), Fault::conflict);
   EXPECT_EQ(vault.fault_of(EditFile{"gone.md", content_hash(""), {}}), Fault::conflict);
   EXPECT_EQ(vault.fault_of(EditFile{"b.md", content_hash("four"), {{2, 9, ""}}}), Fault::usage);
+  EXPECT_EQ(vault.fault_of(MoveFile{"a.md", "B.md"}), Fault::conflict);
+  EXPECT_EQ(vault.fault_of(MoveFile{"a.md", "ops/a.md"}), Fault::conflict);
+  EXPECT_EQ(vault.fault_of(MoveFile{"a.md", "../a.md"}), Fault::usage);
+  EXPECT_EQ(vault.fault_of(TrashFile{"Ops"}), Fault::conflict);
+  EXPECT_EQ(vault.fault_of(TrashFile{"a.md", content_hash("other")}), Fault::conflict);
+  EXPECT_EQ(vault.fault_of(RestoreFile{"never.md"}), Fault::not_found);
+  EXPECT_EQ(vault.fault_of(MakeFolder{"OPS"}), Fault::conflict);
+  EXPECT_EQ(vault.fault_of(RemoveFolder{"Ops"}), std::nullopt);
+  EXPECT_TRUE(error_of([&] { vault.change({CreateFile{"n/1.md"}, CreateFile{"N/2.md"}}); }));
+  EXPECT_TRUE(error_of([&] { vault.change({CreateFile{"n.md"}, MoveFile{"a.md", "N.md"}}); }));
   EXPECT_EQ(vault.files(), before);
   EXPECT_EQ(vault.fault_of(CreateFile{"Ops/Ete.md", ""}), std::nullopt);
 }
@@ -154,61 +142,151 @@ TEST(ChangeSet, KeepsPermissionsAndLinksAndHeedsTheUmask) {
   EXPECT_EQ(read_file(root / "b.md"), "four!?");
 }
 
-TEST(ChangeSet, SurvivesAFailureOfEveryWrite) {
+// A vault, and one way to write every kind of operation to it.
+struct Scene : testing::ScratchVault {
+  enum class Act { change, undo };
+
+  Scene(Act act, const Path& other_disk)
+      : ScratchVault({{"a.md", "one\ntwo\nthree\n"},
+                      {"b.md", "four"},
+                      {"case.md", "five"},
+                      {"old/c.png", {"\0six", 4}},
+                      {"gone.md", "seven"},
+                      {"back.md", "eight"}}),
+        act_(act) {
+    if (!other_disk.empty()) place.trash = other_disk / random_id();
+    change({TrashFile{"back.md"}});
+    const EditFile moved = edit("b.md", "", "!");
+    operations_ = {edit("a.md", "one", "1"),
+                   CreateFile{"x/y/new.md", "new"},
+                   MoveFile{"b.md", "x/b.md", moved.hash, moved.splices},
+                   CreateFile{"b.md", "in its place"},
+                   MoveFile{"case.md", "Case.md"},
+                   MoveFile{"old/c.png", "c.png"},
+                   TrashFile{"gone.md"},
+                   RestoreFile{"back.md"},
+                   MakeFolder{"empty/too"},
+                   RemoveFolder{"old"},
+                   EditFile{std::string(kArrangementPath), content_hash(""), {{0, 0, "pin\n"}}}};
+    if (act == Act::change) return;
+    change(operations_, "task");
+    change({edit("Case.md", "", "?")}, "task");
+    change({TrashFile{"Case.md"}}, "task");
+  }
+
+  void act(Disk& on) {
+    if (act_ == Act::undo) return void(revert(place, {.task = "task"}, on));
+    apply_change({place, "assistant", "test", operations_}, on);
+  }
+
+  // With the arrangement, the trash, and how many changes stand.
+  Files all() const {
+    Files found = files();
+    found["(arrangement)"] = read_arrangement(place);
+    for (const auto& [path, bytes] : testing::files_in(place.trash)) {
+      found["(trash) " + path] = path.ends_with(".trashinfo") ? "label" : bytes;
+    }
+    const auto changes = list_changes(place);
+    found["(standing)"] = std::to_string(std::ranges::count(changes, false, &Change::undone));
+    return found;
+  }
+
+ private:
+  Act act_;
+  std::vector<Operation> operations_;
+};
+
+// What is done, and whether the trash is on another disk.
+class Sweep : public ::testing::TestWithParam<std::tuple<Scene::Act, bool>> {
+ protected:
+  void SetUp() override {
+    if (std::get<bool>(GetParam())) {
+      other_disk_ = "/tmp/ibid-test-" + random_id();
+      if (!testing::kInMemory) GTEST_SKIP() << "there is no second file system";
+    }
+    Scene done = scene();
+    before = done.all();
+    EventfulDisk counting([](int) { return false; });
+    done.act(counting);
+    after = done.all();
+    writes = counting.writes;
+    RecordProperty("writes", writes);
+    ASSERT_GT(writes, 30);
+  }
+  void TearDown() override { std::filesystem::remove_all(other_disk_); }
+
+  Scene scene() const { return {std::get<Scene::Act>(GetParam()), other_disk_}; }
+
+  Files before;
+  Files after;
+  int writes = 0;
+
+ private:
+  Path other_disk_;
+};
+
+INSTANTIATE_TEST_SUITE_P(ChangeSet, Sweep,
+                         ::testing::Combine(::testing::Values(Scene::Act::change, Scene::Act::undo),
+                                            ::testing::Bool()));
+
+TEST_P(Sweep, AFailureOfAnyWriteLeavesAllOrNothing) {
   for (const bool lasting : {false, true}) {
-    for (int write = 0;; ++write) {
+    for (int write = 0; write < writes; ++write) {
       SCOPED_TRACE(write);
-      Vault vault;
+      Scene vault = scene();
       EventfulDisk disk([&](int number) { return lasting ? number >= write : number == write; });
-      const auto error = error_of([&] { apply_change(vault.three_files(), disk); });
+      const auto error = error_of([&] { vault.act(disk); });
       if (error) {
         EXPECT_THAT(error->what(), HasSubstr("No space left"));
       }
       // A disk that stays broken cannot be tidied until it works again.
-      if (lasting) settle_changes(vault.place, vault.disk);
-      EXPECT_EQ(vault.files(), error ? kBefore : kAfter);
-      vault.append("b.md", "still writable");
-      if (disk.writes <= write) break;
+      if (lasting || !error) settle_changes(vault.place, vault.disk);
+      ASSERT_EQ(vault.all(), error ? before : after);
     }
   }
 }
 
-TEST(ChangeSet, SurvivesAKillAtEveryWriteAndAnotherWhileRecovering) {
-  int write = 0;
-  for (bool killed = true; killed; ++write) {
+TEST_P(Sweep, SoDoesAKillAtAnyWriteAndMoreWhileRecovering) {
+  bool was_made = false;
+  for (int write = 0; write < writes; ++write) {
     SCOPED_TRACE(write);
-    Vault vault;
-    killed = killed_at(write, [&](Disk& disk) { apply_change(vault.three_files(), disk); });
-    const bool reached_all = vault.files() == kAfter;
+    Scene vault = scene();
+    ASSERT_TRUE(killed_at(write, [&](Disk& disk) { vault.act(disk); }));
     for (int again = 0; killed_at(again, [&](Disk& disk) { settle_changes(vault.place, disk); });)
       ++again;
-    EXPECT_EQ(vault.files(), reached_all ? kAfter : kBefore);
+    const Files found = vault.all();
+    was_made |= found == after;
+    ASSERT_EQ(found, was_made ? after : before);
   }
-  EXPECT_GT(write, 20);
+  EXPECT_TRUE(was_made);
 }
 
-TEST(ChangeSet, UndoSurvivesAKillAtEveryWrite) {
-  for (int write = 0, killed = 1; killed != 0; ++write) {
+TEST_P(Sweep, RecoveryKeepsWhatWasWrittenAfterTheKill) {
+  for (int write = 0; write < writes; ++write) {
     SCOPED_TRACE(write);
-    Vault vault;
-    const auto change = apply_change(vault.three_files(), vault.disk);
-    killed =
-        killed_at(write, [&](Disk& disk) { revert_change(vault.place, change, "user", disk); });
+    Scene vault = scene();
+    killed_at(write, [&](Disk& disk) { vault.act(disk); });
+    vault.notes.write("a.md", vault.files()["a.md"] + "mine\n");
+    if (write % 2 == 0) {
+      settle_changes(vault.place, vault.disk);
+      Files found = vault.all();
+      ASSERT_TRUE(found["a.md"].ends_with("mine\n"));
+      found["a.md"].resize(found["a.md"].size() - 5);
+      ASSERT_THAT(found, ::testing::AnyOf(before, after));
+      continue;
+    }
+    const std::array names = {"b.md", "case.md", "Case.md", "gone.md", "back.md", "x/y/new.md"};
+    for (const std::string name : names)
+      vault.notes.write(name, vault.files()[name] + '\n' + name + "!");
     settle_changes(vault.place, vault.disk);
-    if (vault.files() == kAfter) vault.undo(change);
-    EXPECT_EQ(vault.files(), kBefore);
-  }
-}
-
-TEST(ChangeSet, RecoveryKeepsWhatWasEditedAfterTheKill) {
-  for (int write = 0, killed = 1; killed != 0; ++write) {
-    SCOPED_TRACE(write);
-    Vault vault;
-    killed = killed_at(write, [&](Disk& disk) { apply_change(vault.three_files(), disk); });
-    Files expected = vault.files() == kAfter ? kAfter : kBefore;
-    vault.notes.write("a.md", expected["a.md"] = "edited elsewhere");
-    settle_changes(vault.place, vault.disk);
-    EXPECT_EQ(vault.files(), expected);
+    std::string all;
+    for (const auto& [path, bytes] : vault.all()) {
+      EXPECT_THAT(path, ::testing::Not(HasSubstr(".ibid-")));
+      all += bytes;
+    }
+    for (const std::string name : names) ASSERT_THAT(all, HasSubstr(name + "!"));
+    for (const char* text : {"four", "five", "six", "seven", "eight"})
+      ASSERT_THAT(all, HasSubstr(text));
   }
 }
 
@@ -237,22 +315,23 @@ TEST(ChangeSet, RecoveryWaitsForALiveWriter) {
   EXPECT_EQ(vault.files(), kAfter);
 }
 
-TEST(Undo, KeepsLaterEditsElsewhereAndRefusesThoseInItsWay) {
-  const std::string old_text = "top\n" + std::string(60, '.') + "\n";
-  const auto undone = [&](const std::string& edited) -> std::string {
-    Vault vault;
-    vault.notes.write("a.md", old_text);
-    const auto change = vault.append("a.md", "added\n");
-    vault.notes.write("a.md", edited);
-    const auto error = error_of([&] { vault.undo(change); });
-    if (!error) return vault.files()["a.md"];
-    EXPECT_EQ(error->fault(), Fault::conflict);
-    EXPECT_EQ(vault.files()["a.md"], edited);
-    return "refused";
-  };
-  EXPECT_EQ(undone("new " + old_text + "added\n"), "new " + old_text);
-  EXPECT_EQ(undone(old_text + "added to\n"), "refused");
-  EXPECT_EQ(undone(old_text + "added\nand more"), "refused");
+TEST(ChangeSet, MendsLinksInAnIgnoredFileButNeverNamesOrMovesIt) {
+  Vault vault;
+  vault.notes.write(".ibidignore", "private/");
+  vault.notes.write("private/diary.md", "[[a]]");
+  EditFile mend = vault.edit("private/diary.md", "a", "z");
+  EXPECT_EQ(vault.fault_of(mend), Fault::usage);
+  EXPECT_EQ(vault.fault_of(MoveFile{"private/diary.md", "diary.md"}), Fault::usage);
+  EXPECT_EQ(vault.fault_of(MoveFile{"a.md", "private/a.md"}), Fault::usage);
+  EXPECT_EQ(vault.fault_of(TrashFile{"private/diary.md"}), Fault::usage);
+  EXPECT_EQ(vault.fault_of(EditFile{".ibidignore", content_hash("private/"), {}, true}),
+            Fault::usage);
+  mend.mends_links = true;
+  const auto change = vault.change({mend});
+  EXPECT_EQ(vault.files()["private/diary.md"], "[[z]]");
+  EXPECT_THAT(error_of([&] { vault.change({mend}); })->what(), ::testing::Not(HasSubstr("diary")));
+  vault.undo(change);
+  EXPECT_EQ(vault.files()["private/diary.md"], "[[a]]");
 }
 
 TEST(Journal, ForgetsOldSavesAndNothingElse) {
@@ -260,10 +339,10 @@ TEST(Journal, ForgetsOldSavesAndNothingElse) {
   const auto kept = vault.append("a.md", "!", "keep");
   for (int save = 0; save < 205; ++save) vault.append("b.md", "x", "edit");
   Database journal(vault.data.path() / "journal.db");
-  EXPECT_EQ(journal.integer("SELECT count(*) FROM hunks"), 201);
+  EXPECT_EQ(journal.integer("SELECT count(*) FROM files"), 201);
   vault.undo(kept);
   EXPECT_EQ(vault.files()["a.md"], "one two three");
-  journal.execute("UPDATE changes SET bytes = 19500000 WHERE action = 'edit'");
+  journal.execute("UPDATE changes SET bytes = 49500000 WHERE action = 'edit'");
   vault.append("b.md", std::string(600'000, 'x'), "edit");
   EXPECT_EQ(journal.integer("SELECT count(*) FROM changes WHERE action = 'edit'"), 1);
 

@@ -11,11 +11,15 @@
 #include <sys/xattr.h>
 #endif
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <set>
 
 #include "base/error.h"
+#include "base/hash.h"
 
 namespace ibid {
 namespace {
@@ -41,6 +45,7 @@ int copy_attributes(const Path& file, const Descriptor& out) {
   const Descriptor in(open(file.c_str(), O_RDONLY | O_CLOEXEC));
   if (in && lacks_room(fcopyfile(in.get(), out.get(), nullptr, COPYFILE_XATTR))) return -1;
 #else
+  if (listxattr(file.c_str(), nullptr, 0) <= 0) return 0;
   std::string names(XATTR_LIST_MAX, '\0');
   std::string value(XATTR_SIZE_MAX, '\0');
   const ssize_t listed = listxattr(file.c_str(), names.data(), names.size());
@@ -53,7 +58,57 @@ int copy_attributes(const Path& file, const Descriptor& out) {
   return 0;
 }
 
+// Returns errno, or 0.
+int sync_one(const Path& path) {
+  const Descriptor opened(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!opened || fsync(opened.get()) == 0) return 0;
+  const int reason = errno;
+  std::error_code unknown;
+  return is_directory(path, unknown) ? 0 : reason;
+}
+
+#ifdef __linux__
+constexpr std::size_t kMostSingleSyncs = 16;
+
+int sync_file_systems(std::span<const Path> paths) {
+  std::set<std::uint64_t> devices;
+  for (const Path& path : paths) {
+    if (!is_present(path) || !devices.insert(device_of(path)).second) continue;
+    if (syncfs(Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC)).get()) != 0) return -1;
+  }
+  return 0;
+}
+#endif
+
+int copy_with_time(const Path& from, const Path& to) {
+  std::error_code error;
+  const auto time = last_write_time(from, error);
+  if (!error) copy_file(from, to, std::filesystem::copy_options::overwrite_existing, error);
+  if (!error) last_write_time(to, time, error);
+  if (!error) return copy_attributes(from, Descriptor(open(to.c_str(), O_RDONLY | O_CLOEXEC)));
+  errno = error.value();
+  return -1;
+}
+
 }  // namespace
+
+Path copy_for(const Path& file) {
+  return Path(file).replace_filename(formatted(".ibid-{:x}.copy", hash64(file.native())));
+}
+
+std::uint64_t device_of(const Path& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) == 0 || !path.has_relative_path()) return status.st_dev;
+  return device_of(path.parent_path());
+}
+
+std::string fingerprint(const Path& file) {
+  struct stat status{};
+  if (lstat(file.c_str(), &status) != 0) return "";
+  if (!S_ISREG(status.st_mode)) return "not a file";
+  if (std::cmp_less_equal(status.st_size, kMaxReadBytes)) return content_hash(read_file(file));
+  return formatted("{} at {}", status.st_size, status.st_mtime);
+}
 
 bool is_present(const Path& path) {
   struct stat status{};
@@ -91,17 +146,25 @@ void Disk::write_draft(const Path& draft, const Path& file, std::string_view byt
     must("write", file, [&] { return fchmod(out.get(), mode) == 0 || errno == EPERM ? 0 : -1; });
   }
   must("write", file, [&] { return write_all(out, bytes, file), 0; });
-  must("write", file, [&] { return fsync(out.get()); });
 }
 
 void Disk::replace(const Path& draft, const Path& file) {
   must("write", file, [&] { return rename(draft.c_str(), file.c_str()); });
 }
 
-void Disk::create(const Path& draft, const Path& file) {
-  if (attempt([&] { return rename_to_new(draft, file); }) == 0) return;
-  if (errno == EEXIST) fail(Fault::conflict, "{} already exists", file.filename().native());
-  fail_errno("create", file.native());
+void Disk::move(const Path& from, const Path& to) {
+  if (attempt([&] { return rename_to_new(from, to); }) == 0) return;
+  if (errno == EEXIST) fail(Fault::conflict, "{} already exists", to.filename().native());
+  if (errno != EXDEV) fail_errno("move a file to", to.native());
+  const Path copy = copy_for(to);
+  must("write", to, [&] { return copy_with_time(from, copy); });
+  sync({&copy, 1});
+  move(copy, to);
+  sync(std::array{to.parent_path()});
+  if (fingerprint(from) != fingerprint(to)) {
+    fail(Fault::conflict, "{} was changed while it was being moved", from.filename().native());
+  }
+  remove_file(from);
 }
 
 void Disk::remove_file(const Path& file) {
@@ -111,13 +174,25 @@ void Disk::remove_file(const Path& file) {
 void Disk::remove_folder(const Path& folder) {
   std::error_code absent;
   if (is_directory(folder, absent) && is_empty(folder, absent)) {
-    must("remove", folder, [&] { return rmdir(folder.c_str()); });
+    must("remove", folder, [&] {
+      constexpr std::array kStays = {ENOTEMPTY, EEXIST, EACCES, EPERM, EBUSY, ENOTDIR};
+      return rmdir(folder.c_str()) == 0 || std::ranges::contains(kStays, errno) ? 0 : -1;
+    });
   }
 }
 
-void Disk::sync_folder(const Path& folder) {
-  const Descriptor opened(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (opened) attempt([&] { return fsync(opened.get()); });
+void Disk::sync(std::span<const Path> paths) {
+  if (paths.empty()) return;
+  must("write in", paths.front().parent_path(), [&] {
+#ifdef __linux__
+    // One flush of each file system in place of one for each file.
+    if (paths.size() > kMostSingleSyncs) return sync_file_systems(paths);
+#endif
+    for (const Path& path : paths) {
+      if (errno = sync_one(path); errno != 0) return -1;
+    }
+    return 0;
+  });
 }
 
 }  // namespace ibid

@@ -137,6 +137,7 @@ class Walk {
     if (entry.type != DT_REG) return "not an ordinary file";
     const auto format = format_of(entry.name);
     if (!format) return "not a kind of file that ibid reads";
+    if (is_memory_note(path)) return "the assistant's memory";
     if (const auto reason = excluded_by_name(entry.name, *format)) return reason;
     return result_.conventions.excludes(path);
   }

@@ -5,155 +5,154 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "base/hash.h"
+#include "vault/trash_can.h"
+#include "vault/versions.h"
 
 namespace ibid {
 namespace {
 
 constexpr Millis kLongestWait{20'000};
 
+// JournalEntry::phase is 0 while the drafts are written, and n during the nth of the Phases. From
+// this one on, there is no way back.
+constexpr int kTidying = std::tuple_size_v<Phases> + 1;
+
 FileLock take_lock(const WritableVault& vault) {
   // Without its folder, every file of the vault would seem to have been deleted.
   if (!is_present(vault.root)) fail(Fault::not_found, "the vault {} is gone", vault.root.native());
   make_private_folder(vault.data);
   for (const auto deadline = Clock::now() + kLongestWait; Clock::now() < deadline;) {
-    if (auto lock = FileLock::try_take(vault.data / "write.lock")) return std::move(*lock);
+    if (auto lock = FileLock::try_take(vault.data / Writer::kLockName)) return std::move(*lock);
     pause_for(Millis(2), {});
   }
   fail(Fault::timeout, "another ibid is still writing to {}; try again", vault.root.native());
 }
 
-std::string hash_of(const Path& file) {
-  const auto bytes = read_file_if_present(file);
-  return bytes ? content_hash(*bytes) : "";
+// The last before that one which has steps, or 0.
+int phase_before(const Phases& phases, int phase) {
+  while (--phase > 0 && phases[phase - 1].empty()) {
+  }
+  return phase;
 }
 
-Path restoring_draft(const Path& draft) { return Path(draft).replace_extension(".old"); }
+bool is_made(const JournalEntry& entry, const Phases& phases) {
+  if (entry.phase == 0 || entry.phase == kTidying) return entry.phase == kTidying;
+  return entry.phase == phase_before(phases, kTidying) &&
+         std::ranges::all_of(phases[entry.phase - 1], was_taken);
+}
+
+// For what the next writer goes on with, or what a write can do without.
+void try_to(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+  }
+}
+
+void keep_versions(const WritableVault& vault, const JournalEntry& entry) {
+  std::vector<Superseded> files;
+  for (const FileChange& file : entry.files) {
+    if (file.from.empty() || file.from == kArrangementPath || file.unseen) continue;
+    files.push_back({file.from, file.before, file.to == file.from ? "" : file.to, file.to.empty()});
+  }
+  if (files.empty()) return;
+  Versions(vault.data).keep_overwritten(files, entry.about.author, entry.about.action);
+}
 
 }  // namespace
 
-std::vector<Splice> reversal(const std::vector<Hunk>& hunks) {
-  std::vector<Splice> splices;
-  splices.reserve(hunks.size());
-  for (const Hunk& hunk : hunks) {
-    splices.push_back({hunk.start, hunk.start + hunk.inserted.size(), hunk.removed});
-  }
-  return splices;
-}
-
-void fail_changed(std::string_view path) {
-  fail(Fault::conflict, "{} was changed or removed by something else; nothing was written", path);
-}
-
-Writer::Writer(const WritableVault& vault, Disk& disk)
-    : root_(vault.root), disk_(disk), lock_(take_lock(vault)), journal_(vault.data, disk) {
+Writer::Writer(WritableVault vault, Disk& disk)
+    : vault_(std::move(vault)), disk_(disk), lock_(take_lock(vault_)), journal_(vault_.data, disk) {
   // Whoever began it held the lock, so it is dead or has given up.
-  if (const auto entry = journal_.pending()) {
-    reached_every_file(*entry) ? finish(*entry) : roll_back(*entry);
+  if (auto entry = journal_.pending()) {
+    const Phases phases = phases_of(vault_, *entry);
+    is_made(*entry, phases) ? finish(*entry, phases) : roll_back(*entry, phases);
   }
 }
 
-Path Writer::draft_of(const JournalEntry& entry, const FileChange& file) const {
-  // Hidden, so that no scan reads it, and short, since the file's own name may be the longest.
-  return (root_ / file.path)
-      .replace_filename(formatted(".ibid-{}-{:x}.new", entry.id, hash64(file.path)));
-}
-
-std::vector<Path> Writer::new_folders(const FileChange& file) const {
-  std::vector<Path> innermost_first;
-  Path folder = root_ / file.path;
-  while (std::ssize(innermost_first) < file.new_folders) {
-    innermost_first.push_back(folder = folder.parent_path());
+void Writer::prepare(const JournalEntry& entry, const Phases& phases) {
+  std::set<Path> written;
+  for (const std::string& folder : entry.made_folders) {
+    if (!is_present(vault_.root / folder)) disk_.make_folder(vault_.root / folder);
+    written.insert((vault_.root / folder).parent_path());
   }
-  return innermost_first;
-}
-
-std::string Writer::hash_now(const FileChange& file) const {
-  const Path path = root_ / file.path;
-  std::error_code unknown;
-  return is_present(path) && !is_regular_file(path, unknown) ? "not a file" : hash_of(path);
-}
-
-void Writer::put_in_place(const Path& draft, const std::string& path, const std::string& old_hash,
-                          bool removes) {
-  const Path file = root_ / path;
-  // Other programs do not take the lock, so this is the last thing before the rename.
-  if (hash_of(file) != old_hash) fail_changed(path);
-  if (removes) {
-    disk_.remove_file(file);
-  } else if (old_hash.empty()) {
-    disk_.create(draft, file);
-  } else {
-    disk_.replace(draft, file);
+  for (const auto& [kind, file, from, to] : std::views::join(phases)) {
+    if (kind == Rename::Kind::write && file->after) {
+      const bool is_restored = file->from.empty() && file->before;
+      disk_.write_draft(from, is_restored ? file->trashed : file->before ? to : from, *file->after);
+      written.insert(from);
+    } else if (const auto label = trash_label(to); label && to == file->trashed) {
+      disk_.write_draft(*label, *label, trash_label_text(to, from));
+      written.insert({*label, label->parent_path()});
+    }
   }
-  disk_.sync_folder(file.parent_path());
+  disk_.sync(std::vector(written.begin(), written.end()));
 }
 
-std::int64_t Writer::write(JournalEntry entry, const std::vector<PlannedFile>& files) {
-  for (const PlannedFile& file : files) entry.files.push_back(file.change);
+void Writer::sync_folders(const std::vector<Rename>& steps) {
+  std::set<Path> folders;
+  for (const Rename& step : steps) folders.insert({step.from.parent_path(), step.to.parent_path()});
+  disk_.sync(std::vector(folders.begin(), folders.end()));
+}
+
+std::int64_t Writer::write(JournalEntry entry) {
   journal_.begin(entry);
+  const Phases phases = phases_of(vault_, entry);
   try {
-    for (const auto& [file, bytes] : files) {
-      if (file.hash_after.empty()) continue;
-      for (const Path& folder : std::views::reverse(new_folders(file))) {
-        if (is_present(folder)) continue;
-        disk_.make_folder(folder);
-        disk_.sync_folder(folder.parent_path());
+    prepare(entry, phases);
+    for (int phase = 1; phase < kTidying; ++phase) {
+      const std::vector<Rename>& steps = phases[phase - 1];
+      if (steps.empty()) continue;
+      journal_.set_phase(entry, phase);
+      for (const Rename& step : steps) take_step(step, disk_);
+      // After the last rename the change is made, and the next writer would say the same.
+      if (phase == phase_before(phases, kTidying)) {
+        try_to([&] { sync_folders(steps); });
+      } else {
+        sync_folders(steps);
       }
-      disk_.write_draft(draft_of(entry, file), root_ / file.path, bytes);
     }
-    for (const FileChange& file : entry.files) {
-      put_in_place(draft_of(entry, file), file.path, file.hash_before, file.hash_after.empty());
-    }
+    if (entry.phase == 0) journal_.set_phase(entry, kTidying);
   } catch (const Error&) {
-    try {
-      roll_back(entry);
-    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the next writer goes on with it.
-    }
+    try_to([&] { roll_back(entry, phases); });
     throw;
   }
-  try {
-    finish(entry);
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the next writer sees that it is made.
-  }
-  return entry.id;
+  try_to([&] { finish(entry, phases); });
+  return entry.about.id;
 }
 
-void Writer::finish(const JournalEntry& entry) {
-  for (const FileChange& file : entry.files) {
-    if (!file.hash_after.empty()) continue;
-    for (const Path& folder : new_folders(file)) disk_.remove_folder(folder);
+void Writer::finish(JournalEntry& entry, const Phases& phases) {
+  try_to([&] { keep_versions(vault_, entry); });
+  std::vector<Path> spent;
+  for (const auto& [kind, file, from, to] : std::views::join(phases)) {
+    if (kind == Rename::Kind::park && file->to.empty()) spent.push_back(to);
+    if (from == file->trashed && !is_present(from)) spent.push_back(trash_label(from).value_or(""));
+  }
+  if (!spent.empty() || !entry.removed_folders.empty()) journal_.set_phase(entry, kTidying);
+  for (const Path& file : spent) disk_.remove_file(file);
+  for (const std::string& folder : std::views::reverse(entry.removed_folders)) {
+    disk_.remove_folder(vault_.root / folder);
   }
   journal_.finish(entry);
+  std::error_code ignored;
+  last_write_time(vault_.data / kLockName, std::filesystem::file_time_type::clock::now(), ignored);
 }
 
-bool Writer::reached_every_file(const JournalEntry& entry) const {
-  bool any_reached = false;
-  for (const FileChange& file : entry.files) {
-    const std::string hash = hash_now(file);
-    if (is_present(draft_of(entry, file))) return false;
-    if (hash == file.hash_before && hash != file.hash_after) return false;
-    any_reached |= hash == file.hash_after;
+void Writer::roll_back(JournalEntry& entry, const Phases& phases) {
+  while (entry.phase > 0) {
+    const std::vector<Rename>& steps = phases[entry.phase - 1];
+    for (const Rename& step : steps) take_back(step, disk_);
+    sync_folders(steps);
+    journal_.set_phase(entry, phase_before(phases, entry.phase));
   }
-  return any_reached;
-}
-
-void Writer::roll_back(const JournalEntry& entry) {
-  for (const FileChange& file : entry.files) {
-    const Path path = root_ / file.path;
-    const Path draft = restoring_draft(draft_of(entry, file));
-    disk_.remove_file(draft);
-    // A file whose draft is still there was never replaced, whatever it holds now.
-    if (is_present(draft_of(entry, file)) || hash_now(file) != file.hash_after) continue;
-    if (!file.hash_before.empty()) {
-      const std::string bytes = read_file_if_present(path).value_or("");
-      disk_.write_draft(draft, path, spliced(bytes, reversal(file.hunks)));
+  for (const auto& [kind, file, from, to] : std::views::join(phases)) {
+    if (kind == Rename::Kind::write) disk_.remove_file(from);
+    if (to == file->trashed && !is_present(to) && is_label_of(to, from)) {
+      disk_.remove_file(trash_label(to).value_or(""));
     }
-    put_in_place(draft, file.path, file.hash_after, file.hash_before.empty());
   }
-  for (const FileChange& file : entry.files) disk_.remove_file(draft_of(entry, file));
-  for (const FileChange& file : entry.files) {
-    for (const Path& folder : new_folders(file)) disk_.remove_folder(folder);
+  for (const std::string& folder : std::views::reverse(entry.made_folders)) {
+    disk_.remove_folder(vault_.root / folder);
   }
   journal_.abandon(entry);
 }

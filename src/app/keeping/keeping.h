@@ -12,7 +12,7 @@ namespace ibid {
 
 struct Kept {
   std::string path;
-  std::string change;  // For undo_change().
+  std::string change;  // For undo_changes().
 };
 
 // Writes answers into one vault, each as one change set. Those that write throw Fault::usage if no

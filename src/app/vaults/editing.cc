@@ -1,7 +1,5 @@
 #include "app/vaults/editing.h"
 
-#include <charconv>
-
 #include "app/vaults/writing.h"
 #include "base/error.h"
 #include "base/hash.h"
@@ -48,13 +46,6 @@ std::shared_ptr<const Note> create_note(const Home& home, OpenVault& vault, cons
 void recover_changes(const Home& home, const OpenVault& vault) {
   Disk disk;
   settle_changes(writable(home, vault), disk);
-}
-
-void undo_change(const Home& home, const OpenVault& vault, std::string_view change) {
-  std::int64_t id = 0;
-  if (std::from_chars(change.begin(), change.end(), id).ptr != change.end()) id = 0;
-  Disk disk;
-  revert_change(writable(home, vault), id, kUser, disk);
 }
 
 }  // namespace ibid

@@ -25,7 +25,4 @@ std::shared_ptr<const Note> create_note(const Home& home, OpenVault& vault, cons
 // this first; call it on opening a vault too.
 void recover_changes(const Home& home, const OpenVault& vault);
 
-// Throws Fault::conflict, and changes nothing, if that would overwrite a later edit.
-void undo_change(const Home& home, const OpenVault& vault, std::string_view change);
-
 }  // namespace ibid

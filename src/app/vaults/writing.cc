@@ -4,6 +4,7 @@
 #include "document/extract.h"
 #include "document/scanning.h"
 #include "vault/paths.h"
+#include "vault/trash_can.h"
 
 namespace ibid {
 namespace {
@@ -16,7 +17,10 @@ void require_note(std::string_view path) {
 }  // namespace
 
 WritableVault writable(const Home& home, const OpenVault& vault) {
-  return {vault.root(), home.data / "changes" / vault.id()};
+  // A home of its own replaces every folder outside the vault, the trash included.
+  const bool is_usual = !environment("IBID_HOME") && home.data == Home::from_environment().data;
+  return {vault.root(), home.data / "changes" / vault.id(),
+          is_usual ? users_home_trash() : home.data / "Trash", is_usual};
 }
 
 std::optional<std::string> editable_bytes(const OpenVault& vault, const std::string& path) {

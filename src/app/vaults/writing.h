@@ -4,12 +4,10 @@
 #include <string>
 
 #include "app/vaults/open_vault.h"
-#include "vault/change_set.h"
+#include "vault/history.h"
 
 // What the editor and the buttons that keep an answer share.
 namespace ibid {
-
-inline constexpr const char* kUser = "user";
 
 WritableVault writable(const Home& home, const OpenVault& vault);
 
