@@ -155,9 +155,12 @@ class CommandLine {
   void declare_changes() {
     CLI::App* undoing = vault_command("undo", "Take back the assistant's last change", undo);
     undoing->add_flag("--task", call_.whole_task, "Every change of its last task");
-    CLI::App* listing = vault_command("versions", "List a note's earlier versions", versions);
-    listing->add_option("NOTE", call_.text)->required();
-    listing->add_option("VERSION", call_.value, "Print this one");
+    undoing->add_option("CHANGE", call_.text, "This one, instead of the last");
+    CLI::App* listing =
+        vault_command("versions", "List, print or restore a note's earlier versions", versions);
+    listing->add_option("NOTE", call_.text, "By default, the notes that were deleted are listed");
+    CLI::Option* chosen = listing->add_option("VERSION", call_.value, "Print this one");
+    listing->add_flag("--restore", call_.yes, "Put that version back")->needs(chosen);
     CLI::App* purging = vault_command("purge", "Forget all that ibid has kept of a note", purge);
     purging->add_option("NOTE", call_.text)->required();
     purging->add_flag("--yes", call_.yes, "Do not ask first");

@@ -1,1 +1,1 @@
-ibid_floor(connectors ON base USES PkgConfig::sodium)
+ibid_floor(connectors ON llm USES PkgConfig::sodium)

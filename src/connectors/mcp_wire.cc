@@ -38,16 +38,23 @@ Json error_reply(const Json& id, Code code, std::string_view message) {
 
 Json identity() { return {{"name", "ibid"}, {"version", version()}}; }
 
-const Json& member(const Json& object, std::string_view key) {
-  static const Json nothing;
-  const auto found = object.find(key);
-  return found == object.end() ? nothing : *found;
+Json message_from(std::string_view text) {
+  try {
+    return parse_json(text, "a message");
+  } catch (const Error&) {
+    return {};
+  }
 }
 
-std::string text_of(const Json& object, std::string_view key) {
-  const Json& value = member(object, key);
-  return value.is_string() ? value.get<std::string>() : "";
-}
+Deadline::Deadline(Millis time, const std::stop_token& outer)
+    : follower_(outer, [this] { source_.request_stop(); }),
+      timer_([this, time](const std::stop_token& over) {
+        try {
+          pause_for(time, over);
+          source_.request_stop();
+        } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the work ended in time.
+        }
+      }) {}
 
 std::string to_header(std::string_view text) {
   const auto is_plain = [](char c) { return c >= ' ' && c <= '~'; };

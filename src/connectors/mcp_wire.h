@@ -6,9 +6,12 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <thread>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/json.h"
+#include "llm/wire.h"
 
 // What the two ends of the Model Context Protocol share.
 namespace ibid::mcp {
@@ -33,7 +36,6 @@ enum Code : int {
   kInvalidParams = -32602,
   kInternalError = -32603,
   kHeaderMismatch = -32020,
-  kMissingCapability = -32021,
   kUnsupportedVersion = -32022,
 };
 
@@ -42,13 +44,25 @@ Json error_reply(const Json& id, Code code, std::string_view message);
 // ibid's name and version.
 Json identity();
 
-// The other end may send anything. These give null, or nothing, where the shape is not as hoped.
-const Json& member(const Json& object, std::string_view key);
-std::string text_of(const Json& object, std::string_view key);
+// Null for text that is not JSON.
+Json message_from(std::string_view text);
 
 // Text that a header cannot hold as it is travels as "=?base64?...?=".
 std::string to_header(std::string_view text);
 std::optional<std::string> from_header(std::string_view value);
+
+// Its token is stopped after that time, or with `outer`.
+class Deadline {
+ public:
+  Deadline(Millis time, const std::stop_token& outer);
+
+  std::stop_token token() const { return source_.get_token(); }
+
+ private:
+  std::stop_source source_;
+  std::stop_callback<std::function<void()>> follower_;
+  std::jthread timer_;
+};
 
 // Reads one message a line from a descriptor that it does not own.
 class LineReader {

@@ -152,9 +152,9 @@ Decision ask(const Descriptor& link, const std::string& client, const Card& card
   LineReader lines(link.get());
   while (const auto line = lines.next(stop)) {
     const Json word = parse_json(*line, "the app's answer");
-    if (word.contains("error")) fail(Fault::unavailable, "{}", text_of(word, "error"));
+    if (word.contains("error")) fail(Fault::unavailable, "{}", text_in(word, "error"));
     if (word.contains("decision")) {
-      return {static_cast<Decision::Kind>(word["decision"].get<int>()), text_of(word, "text")};
+      return {static_cast<Decision::Kind>(word["decision"].get<int>()), text_in(word, "text")};
     }
     card.amend(word.at("amend"));
     send_line(link, {{"card", card.json()}}, stop);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <thread>
 
 #include "base/text.h"
 #include "connectors/mcp_wire.h"
@@ -13,6 +14,7 @@ constexpr std::size_t kMaxRunningCalls = 64;
 constexpr std::size_t kMaxBatch = 64;
 constexpr std::size_t kNameBytes = 60;
 constexpr int kListLifeMillis = 60'000;
+constexpr std::chrono::seconds kBetweenSigns(5);
 constexpr std::string_view kLastWithBatches = "2025-03-26";
 constexpr const char* kInstructions =
     "These tools search, read and change the user's own notes. Search first, then read what was "
@@ -21,7 +23,7 @@ constexpr const char* kInstructions =
     "and can be undone there. Do not repeat a change that was declined.";
 
 Session::Exchange ready(Json reply) {
-  return {[reply = std::move(reply)](const std::stop_token&) { return reply; }};
+  return {[reply = std::move(reply)](const Session::Notify&, const std::stop_token&) { return reply; }};
 }
 
 Json capabilities() { return {{"tools", Json::object()}}; }
@@ -47,12 +49,29 @@ Json fault_of_envelope(const Json& id, const Json& meta) {
   if (!member(meta, kVersionKey).is_string()) {
     return error_reply(id, kInvalidParams, formatted("_meta needs {}", kVersionKey));
   }
-  const std::string version = text_of(meta, kVersionKey);
+  const std::string version = text_in(meta, kVersionKey);
   if (version != kStateless) return unsupported_version(id, version);
   if (!member(meta, kCapabilitiesKey).is_object()) {
     return error_reply(id, kInvalidParams, formatted("_meta needs {}", kCapabilitiesKey));
   }
   return {};
+}
+
+// Clients give up on a silent call long before a user has to answer a card.
+void show_signs_of_life(const std::stop_token& over, const Json& token,
+                        const Session::Notify& notify) {
+  try {
+    for (int count = 1;; ++count) {
+      pause_for(kBetweenSigns, over);
+      notify({{"jsonrpc", "2.0"},
+              {"method", "notifications/progress"},
+              {"params",
+               {{"progressToken", token},
+                {"progress", count},
+                {"message", "Waiting for ibid; a change may need approval in the app"}}}});
+    }
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the call is over.
+  }
 }
 
 }  // namespace
@@ -62,8 +81,8 @@ bool is_stateless(const Json& message) { return names_version(member(message, "p
 std::string client_name(const Json& params) {
   const Json& about = params.contains("clientInfo") ? params["clientInfo"]
                                                     : member(member(params, "_meta"), kClientKey);
-  std::string name = text_of(about, "title");
-  if (trim(name).empty()) name = text_of(about, "name");
+  std::string name = text_in(about, "title");
+  if (trim(name).empty()) name = text_in(about, "name");
   name = collapse_spaces(clip(name, kNameBytes));
   return name.empty() ? "An MCP client" : name;
 }
@@ -76,7 +95,8 @@ Json unsupported_version(const Json& id, std::string_view version) {
 
 // A call that can be cancelled for as long as this exists.
 struct Session::Running {
-  Running(Session& owner, const Json& id) : session(owner) {
+  Running(Session& owner, const Json& request) : session(owner) {
+    id = request;
     const std::scoped_lock lock(session.mutex_);
     entry = session.running_.emplace(json_text(id), source);
   }
@@ -88,6 +108,12 @@ struct Session::Running {
   }
 
   Session& session;
+  Json id;
+  const Tool* tool = nullptr;
+  Json arguments;
+  Json progress_token;
+  std::string client;
+  bool is_stateless = false;
   std::stop_source source;
   decltype(running_)::iterator entry;
   std::shared_ptr<ClientTools::Place> place;
@@ -107,10 +133,10 @@ Session::Exchange Session::take_batch(const Json& messages) {
   std::vector<Exchange> parts;
   for (const Json& message : messages) parts.push_back(take_one(message));
   const bool is_slow = std::ranges::any_of(parts, &Exchange::is_slow);
-  return {[parts = std::move(parts)](const std::stop_token& stop) mutable {
+  return {[parts = std::move(parts)](const Notify& notify, const std::stop_token& stop) mutable {
             Json replies;
             for (Exchange& part : parts) {
-              Json reply = std::exchange(part, {}).finish(stop);
+              Json reply = std::exchange(part, {}).finish(notify, stop);
               if (!reply.is_null()) replies.push_back(std::move(reply));
             }
             return replies;
@@ -126,11 +152,11 @@ Session::Exchange Session::take_one(const Json& message) {
   if (!message.contains("method") && (message.contains("result") || message.contains("error"))) {
     return ready({});
   }
-  if (text_of(message, "jsonrpc") != "2.0" || !member(message, "method").is_string() ||
+  if (text_in(message, "jsonrpc") != "2.0" || !member(message, "method").is_string() ||
       has_id != message.contains("id") || !(params.is_null() || params.is_object())) {
     return ready(error_reply(has_id ? id : Json(), kInvalidRequest, "Not a JSON-RPC 2.0 request"));
   }
-  const std::string method = text_of(message, "method");
+  const std::string method = text_in(message, "method");
   if (!has_id) {
     if (method == "notifications/cancelled") cancel(member(params, "requestId"));
     return ready({});
@@ -177,7 +203,7 @@ Session::Exchange Session::take_request(const Json& id, const std::string& metho
 }
 
 Json Session::initialize(const Json& params) {
-  const std::string wanted = text_of(params, "protocolVersion");
+  const std::string wanted = text_in(params, "protocolVersion");
   const std::scoped_lock lock(mutex_);
   client_ = client_name(params);
   version_ = std::ranges::contains(kWithHandshake, wanted) ? wanted : kWithHandshake.front();
@@ -188,7 +214,7 @@ Json Session::initialize(const Json& params) {
 }
 
 Session::Exchange Session::take_call(const Json& id, const Json& params, bool is_stateless) {
-  const std::string name = text_of(params, "name");
+  const std::string name = text_in(params, "name");
   const Tool* tool = ClientTools::find(name);
   if (tool == nullptr) {
     return ready(
@@ -206,21 +232,33 @@ Session::Exchange Session::take_call(const Json& id, const Json& params, bool is
                              formatted("{} calls are running already", kMaxRunningCalls)));
   }
   lock.unlock();
-  auto running = std::make_shared<Running>(*this, id);
-  running->place = tools_.line_up(*tool);
-  return {[this, id, tool, is_stateless, arguments = std::move(arguments),
-           client = std::move(client), running = std::move(running)](const std::stop_token& stop) {
-            const std::stop_callback on_stop(stop, [&] { running->source.request_stop(); });
-            const std::stop_token own = running->source.get_token();
-            const auto place = std::move(running->place);
-            try {
-              return reply_to(id, tools_.call(*tool, arguments, client, place.get(), own),
-                              is_stateless);
-            } catch (const std::exception& error) {
-              return own.stop_requested() ? Json() : error_reply(id, kInternalError, error.what());
-            }
+  auto call = std::make_shared<Running>(*this, id);
+  call->tool = tool;
+  call->arguments = std::move(arguments);
+  call->progress_token = member(member(params, "_meta"), "progressToken");
+  call->client = std::move(client);
+  call->is_stateless = is_stateless;
+  call->place = tools_.line_up(*tool);
+  return {[this, call = std::move(call)](const Notify& notify, const std::stop_token& stop) {
+            return run(*call, notify, stop);
           },
           true};
+}
+
+Json Session::run(Running& call, const Notify& notify, const std::stop_token& stop) {
+  const std::stop_callback on_stop(stop, [&] { call.source.request_stop(); });
+  const std::stop_token own = call.source.get_token();
+  const auto place = std::move(call.place);
+  try {
+    std::jthread signs;
+    if (notify && !call.progress_token.is_null()) {
+      signs = std::jthread(show_signs_of_life, std::cref(call.progress_token), std::cref(notify));
+    }
+    return reply_to(call.id, tools_.call(*call.tool, call.arguments, call.client, place.get(), own),
+                    call.is_stateless);
+  } catch (const std::exception& error) {
+    return own.stop_requested() ? Json() : error_reply(call.id, kInternalError, error.what());
+  }
 }
 
 void Session::cancel(const Json& id) {

@@ -15,9 +15,11 @@ namespace ibid::mcp {
 // threads. It must outlive its exchanges.
 class Session {
  public:
+  using Notify = std::function<void(const Json& message)>;
   struct Exchange {
-    // Gives the reply: null for a notification, and for a request that was cancelled.
-    std::function<Json(const std::stop_token&)> finish;
+    // Gives the reply: null for a notification, and for a request that was cancelled. `Notify`
+    // may be null, and is called on another thread.
+    std::function<Json(const Notify&, const std::stop_token&)> finish;
     bool is_slow = false;  // It may wait, so other messages must be taken meanwhile.
   };
 
@@ -35,6 +37,7 @@ class Session {
   Exchange take_request(const Json& id, const std::string& method, const Json& params);
   Exchange take_call(const Json& id, const Json& params, bool is_stateless);
   Json initialize(const Json& params);
+  Json run(Running& call, const Notify& notify, const std::stop_token& stop);
   void cancel(const Json& id);
 
   ClientTools tools_;

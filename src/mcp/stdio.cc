@@ -73,12 +73,11 @@ class Connection {
   };
 
   void start(Session::Exchange exchange, const std::stop_token& stop) {
-    if (!exchange.is_slow) return send(exchange.finish(stop));
+    if (!exchange.is_slow) return send(exchange.finish({}, stop));
     calls_.remove_if([](const Call& call) { return call.over.load(); });
     Call& call = calls_.emplace_back();
     call.thread = std::jthread([this, &call, stop, exchange = std::move(exchange)]() mutable {
-      const Json reply = std::exchange(exchange, {}).finish(stop);
-      send(reply);
+      send(std::exchange(exchange, {}).finish(std::bind_front(&Connection::send, this), stop));
       call.over = true;
     });
   }

@@ -99,7 +99,7 @@ Json ClientTools::call(const Tool& tool, const Json& arguments, const std::strin
   setting.vaults = open_vaults();
   if (setting.vaults.empty()) {
     return text_result(host_.vaults().empty()
-                           ? "Not done. ibid has no vault; the user can add a folder in the app."
+                           ? "Not done. There is no such vault; the user can add one in the app."
                            : "Not done. AI is off for this vault, so no model may use it. The user "
                              "can turn it on in ibid's settings.",
                        true);

@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "mcp/http.h"
 #include "server/dispatch.h"
 #include "server/media_types.h"
 #include "server/web_files.h"
@@ -23,6 +24,12 @@ constexpr int kUsualPortTries = 10;
 constexpr std::size_t kMaxBodyBytes = 64'000'000;
 constexpr std::size_t kMaxConnections = 256;
 constexpr const char* kJson = "application/json";
+constexpr std::string_view kMcpPath = "/mcp";
+// A card should go soon after the client that asked.
+constexpr Millis kWatchfulness(200);
+// Some HTTP libraries drop a stream that says nothing for minutes.
+constexpr std::chrono::seconds kLongestSilence(60);
+constexpr std::string_view kComment = ":\n";
 constexpr const char* kPolicy =
     "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
     "img-src 'self' blob: data:; media-src 'self' blob: data:; font-src 'self' data:; "
@@ -53,8 +60,8 @@ class ThreadPerConnection final : public httplib::TaskQueue {
 
 class SocketStream final : public EventStream {
  public:
-  explicit SocketStream(httplib::DataSink& sink)
-      : sink_(sink), lookout_([this](const std::stop_token& over) { look_out(over); }) {}
+  SocketStream(httplib::DataSink& sink, Millis between_looks)
+      : sink_(sink), lookout_([=, this](const std::stop_token& over) { look_out(over, between_looks); }) {}
 
   void send(std::string_view event, const Json& data, std::optional<std::uint64_t> id) override {
     const std::string text = formatted(
@@ -69,12 +76,16 @@ class SocketStream final : public EventStream {
 
  private:
   // A client that leaves a quiet stream is noticed by no write.
-  void look_out(const std::stop_token& over) {
+  void look_out(const std::stop_token& over, Millis between_looks) {
+    auto last_sign = Clock::now();
     std::condition_variable_any never;
     std::unique_lock lock(mutex_);
     while (sink_.is_writable()) {
-      never.wait_for(lock, over, std::chrono::seconds(2), [] { return false; });
+      never.wait_for(lock, over, between_looks, [] { return false; });
       if (over.stop_requested()) return;
+      if (Clock::now() - last_sign < kLongestSilence) continue;
+      last_sign = Clock::now();
+      sink_.write(kComment.data(), kComment.size());
     }
     lock.unlock();
     end();
@@ -91,10 +102,15 @@ void put(httplib::Response& response, JsonReply reply) {
   response.set_content(std::move(reply.body), kJson);
 }
 
+bool is_secret(std::string_view given, std::string_view secret) {
+  return given.size() == secret.size() &&
+         sodium_memcmp(given.data(), secret.data(), given.size()) == 0;
+}
+
 class Site {
  public:
-  Site(const Router& router, const std::string& token, std::stop_token stop)
-      : router_(router), credentials_("Bearer " + token), stop_(std::move(stop)) {
+  Site(const Router& router, mcp::HttpEndpoint& endpoint, Tokens tokens, std::stop_token stop)
+      : router_(router), endpoint_(endpoint), tokens_(std::move(tokens)), stop_(std::move(stop)) {
     server_.new_task_queue = [] { return new ThreadPerConnection; };
     // The library's default would let a second process share the port.
     server_.set_socket_options(
@@ -162,12 +178,17 @@ class Site {
         (request.has_header("Origin") && request.get_header_value("Origin") != "http://" + host)) {
       return failure(403, "forbidden", "ibid answers only its own pages, at its own address");
     }
-    if (!request.path.starts_with("/api/")) return std::nullopt;
     const std::string given = request.get_header_value("Authorization");
-    if (given.size() == credentials_.size() &&
-        sodium_memcmp(given.data(), credentials_.data(), given.size()) == 0) {
-      return std::nullopt;
+    const bool is_owner = is_secret(given, "Bearer " + tokens_.app);
+    if (request.path == kMcpPath) {
+      // Some clients can be given nothing but an address.
+      if (is_owner || is_secret(given, "Bearer " + tokens_.mcp) ||
+          is_secret(request.get_param_value("token"), tokens_.mcp)) {
+        return std::nullopt;
+      }
+      return failure(401, "unauthorized", "send the token that ibid shows in Settings, Connect");
     }
+    if (is_owner || !request.path.starts_with("/api/")) return std::nullopt;
     return failure(401, "unauthorized",
                    "open the address that `ibid serve` printed, with its token");
   }
@@ -185,6 +206,7 @@ class Site {
   }
 
   void answer(const httplib::Request& request, httplib::Response& response) const {
+    if (request.path == kMcpPath) return answer_mcp(request, response);
     const std::string method = request.method == "HEAD" ? "GET" : request.method;
     if (!request.path.starts_with("/api/")) {
       if (method == "GET") return send_web_file(request.path, response);
@@ -212,6 +234,25 @@ class Site {
     }
   }
 
+  void answer_mcp(const httplib::Request& request, httplib::Response& response) const {
+    mcp::HttpEndpoint::Request call{.method = request.method,
+                                    .body = request.body,
+                                    .vault = request.get_param_value("vault"),
+                                    .stop = stop_};
+    for (const auto& [name, value] : request.headers) call.headers[ascii_lower(name)] = value;
+    mcp::HttpEndpoint::Response reply = endpoint_.answer(call);
+    response.status = reply.status;
+    response.set_header("Cache-Control", "no-store");
+    if (reply.status == 405) response.set_header("Allow", "POST, DELETE");
+    if (!reply.session.empty()) response.set_header("Mcp-Session-Id", reply.session);
+    if (!reply.body.empty()) response.set_content(std::move(reply.body), kJson);
+    if (!reply.stream) return;
+    const auto source = [run = std::move(reply.stream)](EventStream& events) {
+      run([&](const Json& message) { events.send("message", message); }, events.stop());
+    };
+    send_events(source, response, kWatchfulness);
+  }
+
   void send_web_file(const std::string& path, httplib::Response& response) const {
     const auto found = files_.find(path == "/" ? "/index.html" : std::string_view(path));
     if (found == files_.end()) {
@@ -225,11 +266,11 @@ class Site {
     response.set_content(found->second.data(), found->second.size(), media_type(found->first));
   }
 
-  void send_events(EventSource source, httplib::Response& response) const {
+  void send_events(EventSource source, httplib::Response& response, Millis between_looks = std::chrono::seconds(2)) const {
     response.set_chunked_content_provider(
-        "text/event-stream", [this, source = std::move(source)](std::size_t, auto& sink) {
+        "text/event-stream", [this, between_looks, source = std::move(source)](std::size_t, auto& sink) {
           try {
-            SocketStream stream(sink);
+            SocketStream stream(sink, between_looks);
             const std::stop_callback on_shutdown(stop_, [&] { stream.end(); });
             source(stream);
           } catch (const std::exception&) {
@@ -241,7 +282,8 @@ class Site {
   }
 
   const Router& router_;
-  const std::string credentials_;
+  mcp::HttpEndpoint& endpoint_;
+  const Tokens tokens_;
   const std::stop_token stop_;
   const WebFiles files_ = web_files();
   int port_ = 0;
@@ -250,9 +292,9 @@ class Site {
 
 }  // namespace
 
-void serve_http(const Router& router, const std::string& token, std::optional<int> port,
+void serve_http(const Router& router, mcp::HttpEndpoint& endpoint, const Tokens& tokens, std::optional<int> port,
                 const std::function<void(int port)>& listening, const std::stop_token& stop) {
-  Site site(router, token, stop);
+  Site site(router, endpoint, tokens, stop);
   listening(site.bind(port));
   site.run();
 }

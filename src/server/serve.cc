@@ -11,17 +11,19 @@
 #include "app/vaults/live_vault.h"
 #include "app/vaults/workspace.h"
 #include "base/text.h"
+#include "mcp/http.h"
 #include "mcp/running_app.h"
 #include "server/http_server.h"
+#include "server/mcp_routes.h"
 #include "server/workspace_routes.h"
 
 namespace ibid {
 namespace {
 
-// Kept, so that open tabs outlive a restart.
-std::string access_token(const Home& home) {
+// Kept, so that open tabs and clients' settings outlive a restart.
+std::string access_token(const Home& home, const char* name) {
   constexpr std::size_t kBytes = 24;
-  const Path file = home.data / "token";
+  const Path file = home.data / name;
   const FileLock lock = FileLock::take(home.data / "token.lock", {});
   std::string token(trim(read_file_if_present(file).value_or("")));
   if (token.size() == 2 * kBytes && std::ranges::all_of(token, is_alnum)) return token;
@@ -54,7 +56,7 @@ void run_server(const Home& home, const ServeOptions& options,
                 const std::function<void(const std::string& address)>& on_ready,
                 const std::stop_token& stop) {
   App app(home);
-  const std::string token = access_token(home);
+  const Tokens tokens{access_token(home, "token"), access_token(home, "mcp-token")};
   Workspace workspace(app);
   const std::string start_vault = options.vault ? workspace.add(*options.vault)->vault().id() : "";
   ModelDesk models(app, workspace.feed());
@@ -73,11 +75,14 @@ void run_server(const Home& home, const ServeOptions& options,
   add_version_routes(router, workspace);
   add_file_routes(router, workspace);
   add_task_routes(router, workspace);
-  add_mcp_routes(router, workspace);
+  std::string site;
+  add_mcp_routes(router, workspace, [&] { return site + "/mcp"; }, tokens.mcp);
+  mcp::HttpEndpoint endpoint(workspace, start_vault);
   const auto listening = [&](int port) {
-    on_ready(formatted("http://127.0.0.1:{}/?token={}", port, token));
+    site = formatted("http://127.0.0.1:{}", port);
+    on_ready(formatted("{}/?token={}", site, tokens.app));
   };
-  serve_http(router, token, options.port, listening, stop);
+  serve_http(router, endpoint, tokens, options.port, listening, stop);
 }
 
 }  // namespace ibid
