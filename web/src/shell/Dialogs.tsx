@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { fileDialog } from "../files/actions";
 import { Palette } from "../palette/Palette";
 import { vaultById, vaults } from "../state/app";
 import { createNote } from "../state/documents";
@@ -9,7 +10,7 @@ import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { useAction } from "../ui/hooks";
 import { Failure } from "../ui/Notice";
-import { FolderChooser, Settings } from "./parts";
+import { FileDialogs, FolderChooser, Settings } from "./parts";
 
 function NewNote({ vault, folder }: { vault: string; folder: string }) {
   const [name, setName] = useState(folder && `${folder}/`);
@@ -80,6 +81,7 @@ export function Dialogs() {
       {open?.kind === "settings" && <Settings section={open.section} />}
       {open?.kind === "new-note" && <NewNote vault={open.vault} folder={open.folder} />}
       {open?.kind === "skipped" && <SkippedFiles vault={open.vault} />}
+      {fileDialog.value && <FileDialogs />}
       {folderChooser.value && <FolderChooser vault={folderChooser.value.vault} />}
     </>
   );

@@ -1,23 +1,41 @@
+import { X } from "lucide-preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { NoteRef } from "../api/types";
+import { nudge, remove } from "../files/actions";
+import {
+  clearMarks,
+  marked,
+  markedKeys,
+  markRange,
+  meantBy,
+  renaming,
+  revealed,
+  toggleMark,
+} from "../files/marking";
+import { NameInput } from "../files/NameInput";
+import { useTreeDrag, type DropSide } from "../files/useTreeDrag";
 import { CHECKS } from "../notes/checkStates";
 import { currentVaultId, vaultById } from "../state/app";
+import { keyOf } from "../state/documents";
 import { sidebarWantsFocus } from "../state/panes";
 import { activeTab, showNote } from "../state/tabs";
-import { rows, setOpen, trees, type Row } from "../state/trees";
+import { iconOf, rows, setOpen, trees, type Row } from "../state/trees";
+import { IconButton } from "../ui/Button";
 import { fileIcon } from "../ui/fileIcon";
 import { count, fileName, noteName } from "../ui/format";
 import { Menu } from "../ui/Menu";
 import type { Anchor } from "../ui/Popover";
-import { contextAnchor, dragNote } from "./noteMenu";
+import { attempt } from "../ui/Toast";
+import { contextAnchor } from "./noteMenu";
 import { treeMenu } from "./treeMenu";
 import { useVirtualRows } from "./useVirtualRows";
+import "../files/files.css";
 
 const ROW_HEIGHT = 26;
 const TYPING_PAUSE_MS = 700;
 const CURSOR_ID = "tree-cursor";
 
-const same = (a: NoteRef, b?: NoteRef) => a.path === b?.path && a.vault === b.vault;
+const same = (a: NoteRef, b?: NoteRef | null) => a.path === b?.path && a.vault === b.vault;
 
 function nameOf({ kind, vault, path }: Row) {
   if (kind === "vault") return vaultById(vault)?.name ?? "";
@@ -56,31 +74,54 @@ function TreeRow({
   index,
   cursor,
   active,
+  drop,
 }: {
   row: Row;
   index: number;
   cursor: boolean;
   active: boolean;
+  drop?: DropSide;
 }) {
   // Markdown is the usual kind, and needs no sign.
   const Glyph = row.kind === "note" && !/\.md$/i.test(row.path) && fileIcon(row.path);
+  const icon = row.kind === "folder" && iconOf(row);
+  const isMarked = markedKeys.value.has(keyOf(row));
+  const typing = same(row, renaming.value);
   return (
     <div
       id={cursor ? CURSOR_ID : undefined}
-      class={`tree-row ${row.kind}`}
+      class={`tree-row ${row.kind} ${isMarked ? "marked" : ""}`}
       role="treeitem"
       aria-level={row.depth + 1}
       aria-posinset={row.position}
       aria-setsize={row.siblings}
       aria-expanded={row.open}
-      aria-selected={active}
+      aria-selected={marked.value.length ? isMarked : active}
+      data-drop={drop}
       data-index={index}
-      draggable={row.kind === "note"}
+      draggable={row.kind !== "vault" && !typing}
       style={`top:${index * ROW_HEIGHT}px;--depth:${Math.max(0, row.depth - 1)}`}
     >
       {Glyph && <Glyph size={13} aria-hidden />}
-      <span class="truncate grow">{nameOf(row)}</span>
+      {icon && (
+        <span class="folder-icon" aria-hidden>
+          {icon}
+        </span>
+      )}
+      {typing ? <NameInput row={row} /> : <span class="truncate grow">{nameOf(row)}</span>}
       {marksOf(row)}
+    </div>
+  );
+}
+
+function MarkedCount() {
+  if (!marked.value.length) return null;
+  return (
+    <div class="marked-count">
+      <span class="grow" role="status">
+        {marked.value.length.toLocaleString()} selected
+      </span>
+      <IconButton small icon={X} label="Clear the selection" onClick={clearMarks} />
     </div>
   );
 }
@@ -99,10 +140,19 @@ export function FileTree() {
   const [cursor, setCursor] = useState<NoteRef | undefined>(active);
   const [menu, setMenu] = useState<{ row: Row; anchor: Anchor } | null>(null);
   const found = useMemo(() => all.findIndex((row) => same(row, cursor)), [all, cursor]);
-  const at = Math.max(0, found);
+  // When its row goes away, the cursor stays in that place.
+  const lastAt = useRef(0);
+  const at = (lastAt.current =
+    found >= 0 ? found : Math.max(0, Math.min(lastAt.current, all.length - 1)));
+  /** Where a selection with Shift starts. */
+  const anchor = useRef<NoteRef | undefined>(undefined);
   const shown = useVirtualRows(scroller, all.length, ROW_HEIGHT, at);
 
   useLayoutEffect(() => active && setCursor(active), [active]);
+  useLayoutEffect(() => {
+    if (revealed.value) setCursor(revealed.value);
+    revealed.value = null;
+  }, [revealed.value]);
   useLayoutEffect(() => {
     if (found >= 0) document.getElementById(CURSOR_ID)?.scrollIntoView({ block: "nearest" });
   }, [cursor, found >= 0, shown.length > 0]);
@@ -120,11 +170,42 @@ export function FileTree() {
     return all.slice(before ? at : at + 1).find(matches) ?? all.find(matches);
   }
 
+  function extendTo(row: Row) {
+    if (!marked.value.length) anchor.current = all[at];
+    const from = all.findIndex((one) => same(one, anchor.current));
+    markRange(from < 0 ? at : from, all.indexOf(row));
+  }
+
+  function toggle(row: Row, current?: Row) {
+    anchor.current = row;
+    toggleMark(row, current);
+  }
+
+  function changeOf(event: KeyboardEvent, row: Row): (() => unknown) | undefined {
+    const command = event.ctrlKey || event.metaKey;
+    if (event.key === "Escape" && marked.value.length) return clearMarks;
+    if (row.kind === "vault") return undefined;
+    if (event.key === "F2") return () => (renaming.value = row);
+    if (event.key === "Delete" || (command && event.key === "Backspace")) {
+      return () => event.repeat || remove(row.vault, meantBy(row));
+    }
+    if (!command) return undefined;
+    return {
+      ArrowUp: () => nudge(row, -1),
+      ArrowDown: () => nudge(row, 1),
+      " ": () => toggle(row),
+    }[event.key];
+  }
+
   function onKeyDown(event: KeyboardEvent) {
     const row = all[at];
     if (!row || event.altKey) return;
     const page = Math.floor((scroller.current?.clientHeight ?? 0) / ROW_HEIGHT) - 1;
-    const move = (to: number) => setCursor(all[Math.max(0, Math.min(all.length - 1, to))]);
+    const move = (to: number) => {
+      const next = all[Math.max(0, Math.min(all.length - 1, to))];
+      if (next && event.shiftKey) extendTo(next);
+      setCursor(next);
+    };
     const parent = () => all.findLastIndex((one, index) => index < at && one.depth < row.depth);
     const command = event.ctrlKey || event.metaKey;
     const action = {
@@ -138,7 +219,9 @@ export function FileTree() {
       ArrowLeft: () => (row.open ? choose(row, false) : row.depth > 0 && move(parent())),
       Enter: () => choose(row, command),
     }[event.key];
-    if (action) action();
+    const change = changeOf(event, row);
+    if (change) void attempt(change);
+    else if (action) action();
     else if (event.key.length === 1 && !command) setCursor(findTyped(event.key) ?? row);
     else return;
     event.preventDefault();
@@ -147,18 +230,26 @@ export function FileTree() {
   const rowOf = (event: Event) =>
     all[Number((event.target as Element).closest<HTMLElement>("[data-index]")?.dataset.index)];
 
+  const lastVault = useMemo(() => all.findLast((one) => one.kind === "vault"), [all]);
+  const drag = useTreeDrag(rowOf, lastVault);
+
   function onClick(event: MouseEvent) {
     const row = rowOf(event);
-    if (!row || event.button === 2) return;
+    if (event.button === 2) return;
+    if (!row) return clearMarks();
     setCursor(row);
-    choose(row, event.ctrlKey || event.metaKey || event.button === 1);
+    if (event.shiftKey) return extendTo(row);
+    const current = all[at] && same(all[at], active) ? all[at] : undefined;
+    if (event.ctrlKey || event.metaKey) return toggle(row, current);
+    clearMarks();
+    choose(row, event.button === 1);
   }
 
   function onContextMenu(event: MouseEvent) {
     const row =
       event.target === scroller.current && event.button !== 2
         ? all[at]
-        : (rowOf(event) ?? all.findLast((one) => one.kind === "vault"));
+        : (rowOf(event) ?? lastVault);
     if (!row) return;
     if (rowOf(event)) setCursor(row);
     const element = document.getElementById(CURSOR_ID) ?? (event.target as Element);
@@ -172,16 +263,14 @@ export function FileTree() {
         class={`tree ${menu ? "with-menu" : ""}`}
         role="tree"
         aria-label="Files"
+        aria-multiselectable
         aria-activedescendant={shown.length ? CURSOR_ID : undefined}
         tabIndex={0}
         onKeyDown={onKeyDown}
         onClick={onClick}
         onAuxClick={onClick}
         onContextMenu={onContextMenu}
-        onDragStart={(event) => {
-          const row = rowOf(event);
-          if (row) dragNote(event, row);
-        }}
+        {...drag.handlers}
       >
         <div style={{ height: `${all.length * ROW_HEIGHT}px` }}>
           {shown.map((index) => {
@@ -189,17 +278,19 @@ export function FileTree() {
             return (
               row && (
                 <TreeRow
-                  key={index}
+                  key={keyOf(row)}
                   row={row}
                   index={index}
                   cursor={index === at}
                   active={same(row, active)}
+                  drop={drag.sideOf(row)}
                 />
               )
             );
           })}
         </div>
       </div>
+      <MarkedCount />
       {menu && (
         <Menu
           anchor={menu.anchor}

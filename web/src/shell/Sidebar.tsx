@@ -3,6 +3,7 @@ import {
   ChevronsDownUp,
   Ellipsis,
   Files,
+  FolderOpen,
   FolderPlus,
   Hash,
   Keyboard,
@@ -12,8 +13,10 @@ import {
   Settings,
   SquarePen,
   SquareTerminal,
+  Undo2,
   Users,
 } from "lucide-preact";
+import { Pinned } from "../files/Pinned";
 import { SearchView } from "../palette/SearchView";
 import { VaultProgress } from "../setup/VaultProgress";
 import { vaults } from "../state/app";
@@ -71,6 +74,7 @@ function View({ view }: { view: SidebarView }) {
   if (view !== "files") return <Panel name={view} />;
   return (
     <>
+      <Pinned />
       <ReviewFilter />
       <FileTree />
     </>
@@ -81,9 +85,11 @@ export function Sidebar() {
   const shown = sidebarView.value;
   const menu = [
     item(commands.newNote, SquarePen),
-    item(commands.addFolder, FolderPlus),
+    item(commands.newFolder, FolderPlus),
+    item(commands.addFolder, FolderOpen),
     item(commands.foldAll, ChevronsDownUp),
     item(commands.review, ListFilter),
+    item(commands.deleted, Undo2),
     "separator" as const,
     item(commands.palette, SquareTerminal),
     item(commands.shortcuts, Keyboard),

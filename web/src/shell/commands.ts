@@ -1,6 +1,16 @@
 // Everything that the palette lists and a shortcut can do.
+import {
+  canChangeSelection,
+  CARD_KEYS,
+  goToCard,
+  makeTasks,
+  openMemory,
+  rewriteSelection,
+} from "../assistant/requests";
+import { isPinned, openFileDialog, remove, setPinned } from "../files/actions";
+import { startRenaming } from "../files/marking";
 import { newNote, setAi } from "../state/actions";
-import { appState } from "../state/app";
+import { appState, currentVault } from "../state/app";
 import { openSettings } from "../state/bridge";
 import {
   chatOpen,
@@ -37,6 +47,11 @@ const hasSelection = () => selectedText.value;
 const onTab = (run: (tab: tabs.Tab) => unknown) => ({
   when: hasTab,
   run: () => tabs.activeTab.value && run(tabs.activeTab.value),
+});
+
+const onVault = (run: (vault: string) => unknown) => ({
+  when: () => currentVault.value,
+  run: () => currentVault.value && run(currentVault.value.id),
 });
 
 function toggleSidebar() {
@@ -85,11 +100,33 @@ const table = {
     when: hasSelection,
     run: explainSelection,
   },
+  rewrite: { label: "Rewrite the selection", when: canChangeSelection, run: rewriteSelection },
+  makeTasks: { label: "Make tasks from the selection", when: canChangeSelection, run: makeTasks },
+  card: { label: "Go to the request that waits for you", keys: CARD_KEYS, run: goToCard },
+  memory: { label: "Open the assistant’s memory", run: () => openMemory() },
   addToChat: {
     label: "Add this note to the chat",
     ...onTab(({ note }) => requestChat({ kind: "notes", notes: [note] })),
   },
   copyPath: { label: "Copy this note's path", ...onTab(({ note }) => copyText(note.path)) },
+  rename: { label: "Rename this note", ...onTab(({ note }) => startRenaming(note)) },
+  move: {
+    label: "Move this note to a folder",
+    ...onTab(({ note }) => openFileDialog({ kind: "move", vault: note.vault, paths: [note.path] })),
+  },
+  pin: {
+    label: "Pin or unpin this note",
+    ...onTab(({ note }) => setPinned(note, !isPinned(note))),
+  },
+  remove: { label: "Delete this note", ...onTab(({ note }) => remove(note.vault, [note.path])) },
+  newFolder: {
+    label: "New folder",
+    ...onVault((vault) => openFileDialog({ kind: "folder", vault, folder: "" })),
+  },
+  deleted: {
+    label: "Recently deleted",
+    ...onVault((vault) => openFileDialog({ kind: "deleted", vault })),
+  },
   files: { label: "Go to the file tree", keys: "Alt+L", run: () => focusSidebar("files") },
   people: { label: "Show the people", run: () => focusSidebar("people") },
   tags: { label: "Show the tags", run: () => focusSidebar("tags") },

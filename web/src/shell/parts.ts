@@ -11,3 +11,4 @@ export const Settings = lazy(async () => (await import("../setup/Settings")).Set
 export const FolderChooser = lazy(
   async () => (await import("../setup/FolderChooser")).FolderChooser,
 );
+export const FileDialogs = lazy(async () => (await import("../files/FileDialogs")).FileDialogs);

@@ -1,5 +1,7 @@
 // The main window's end of the bridge to the chat.
 import { effect } from "@preact/signals";
+import { followMoves } from "../files/follow";
+import { shareMarks } from "../files/marking";
 import * as bridge from "../state/bridge";
 import { keepOnly, keyOf, unsavedDocuments } from "../state/documents";
 import { openDialog, showInPanel } from "../state/panes";
@@ -39,6 +41,8 @@ export function serveBridge() {
     return undefined;
   });
 
+  followMoves();
+  shareMarks();
   effect(announceActiveNote);
   effect(() => keepOnly(tabs.value.map((tab) => tab.note)));
   activeDocument.subscribe((open) => {

@@ -11,6 +11,14 @@ import {
   Search,
   SquarePen,
 } from "lucide-preact";
+import {
+  fileItems,
+  newFolderIn,
+  recentlyDeleted,
+  selectionItems,
+  sortByName,
+} from "../files/fileMenu";
+import { meantBy } from "../files/marking";
 import { setPaused } from "../state/actions";
 import { vaultById } from "../state/app";
 import { openSettings } from "../state/bridge";
@@ -42,6 +50,7 @@ function folderItems({ vault, path }: Row): MenuEntry[] {
     },
     { label: "Search in this folder", icon: Search, run: search },
     newNoteIn(vault, path),
+    newFolderIn(vault, path),
   ];
 }
 
@@ -55,6 +64,8 @@ function vaultItems(row: Row): MenuEntry[] {
   const skipped = trees.value[vault.id]?.skipped.length ?? 0;
   return [
     ...folderItems(row),
+    sortByName(row),
+    recentlyDeleted(vault.id),
     "separator",
     {
       label: vault.paused ? "Resume indexing" : "Pause indexing",
@@ -72,8 +83,15 @@ function vaultItems(row: Row): MenuEntry[] {
 
 export function treeMenu(row: Row): MenuEntry[] {
   if (row.kind === "vault") return vaultItems(row);
+  const paths = meantBy(row);
+  if (paths.length > 1) return selectionItems(row.vault, paths);
   if (row.kind === "folder") {
-    return [...folderItems(row), { label: "Copy path", icon: Copy, run: () => copyText(row.path) }];
+    return [
+      ...folderItems(row),
+      { label: "Copy path", icon: Copy, run: () => copyText(row.path) },
+      "separator",
+      ...fileItems(row),
+    ];
   }
   return [
     { label: "Open in a new tab", icon: Plus, run: () => showNote(row, { newTab: true }) },
@@ -81,5 +99,7 @@ export function treeMenu(row: Row): MenuEntry[] {
     newNoteIn(row.vault, folderOf(row.path)),
     "separator",
     ...noteItems(row),
+    "separator",
+    ...fileItems(row),
   ];
 }

@@ -1,5 +1,5 @@
 // The notes that are open, and what the user has typed into them.
-import { batch, computed, signal } from "@preact/signals";
+import { batch, computed, signal, type Signal } from "@preact/signals";
 import { api, hasStatus, messageOf, withQuery } from "../api/client";
 import type { Note, NoteRef } from "../api/types";
 
@@ -19,6 +19,10 @@ export const createNote = (ref: NoteRef, text: string) =>
 export type Trouble =
   { kind: "conflict"; theirs: Note } | { kind: "deleted" } | { kind: "failed"; message: string };
 
+let lookForMoves: (vault: string) => Promise<void> = () => Promise.resolve();
+/** `look` is asked before a file that is gone counts as deleted. */
+export const whenMissing = (look: typeof lookForMoves) => void (lookForMoves = look);
+
 export class OpenDocument {
   /** The file as last read or saved. */
   readonly note = signal<Note | null>(null);
@@ -36,16 +40,33 @@ export class OpenDocument {
   private timer?: number;
   // Reads and saves take turns, so that an older read never follows a newer save.
   private queue: Promise<unknown> = Promise.resolve();
-  private readonly stashKey: string;
+  private readonly place: Signal<NoteRef>;
 
-  constructor(readonly ref: NoteRef) {
-    this.stashKey = `ibid.draft.${keyOf(ref)}`;
+  constructor(ref: NoteRef) {
+    this.place = signal(ref);
     const stashed = localStorage.getItem(this.stashKey);
     if (!stashed) return;
     const { text, base } = JSON.parse(stashed) as { text: string; base: string | null };
     this.base = base;
     this.draft.value = text;
     this.saveIn(0);
+  }
+
+  get ref() {
+    return this.place.value;
+  }
+
+  private get stashKey() {
+    return `ibid.draft.${keyOf(this.place.peek())}`;
+  }
+
+  /** Its file was renamed. Typed text goes along. */
+  moveTo(ref: NoteRef) {
+    localStorage.removeItem(this.stashKey);
+    this.place.value = ref;
+    this.note.value &&= { ...this.note.value, ...ref };
+    this.stash();
+    void this.refresh();
   }
 
   edit(text: string) {
@@ -116,11 +137,14 @@ export class OpenDocument {
     });
   }
 
-  private async read() {
+  private async read(): Promise<void> {
+    const { ref } = this;
     let now: Note;
     try {
-      now = await api.get<Note>(addressOf(this.ref));
+      now = await api.get<Note>(addressOf(ref));
     } catch (error) {
+      if (hasStatus(error, 404)) await lookForMoves(ref.vault);
+      if (this.ref !== ref) return this.read();
       if (hasStatus(error, 404) && this.draft.value !== null)
         this.trouble.value = { kind: "deleted" };
       else if (!hasStatus(error, 0) || !this.note.value) this.unreadable.value = messageOf(error);
@@ -131,7 +155,7 @@ export class OpenDocument {
     // A scan keeps its hash when its text is read.
     const known = this.note.value;
     const sameText = now.text === known?.text && now.scan?.pages === known.scan?.pages;
-    if (draft === null && now.hash === this.base && sameText) return;
+    if (draft === null && now.hash === this.base && sameText && now.title === known.title) return;
     if (draft === null || draft === editable(now.text)) return this.settle(now);
     this.note.value ??= now;
     if (now.hash !== this.base) this.trouble.value = { kind: "conflict", theirs: now };
@@ -141,7 +165,8 @@ export class OpenDocument {
     }
   }
 
-  private async write() {
+  private async write(): Promise<void> {
+    const { ref } = this;
     const text = this.draft.value;
     if (text === null) return;
     try {
@@ -153,6 +178,7 @@ export class OpenDocument {
       });
     } catch (error) {
       if (hasStatus(error, 409) || hasStatus(error, 404)) await this.read();
+      if (this.ref !== ref && !this.trouble.value) return this.write();
       if (this.draft.value === null || (this.trouble.value?.kind ?? "failed") !== "failed") return;
       this.trouble.value = { kind: "failed", message: messageOf(error) };
       this.saveIn(RETRY_MS);
@@ -167,6 +193,17 @@ export function documentOf({ vault, path }: NoteRef): OpenDocument {
   const found = documents.get(key) ?? new OpenDocument({ vault, path });
   documents.set(key, found);
   return found;
+}
+
+export function moveDocuments(moved: (note: NoteRef) => NoteRef) {
+  const going = [...documents.values()].filter(({ ref }) => moved(ref).path !== ref.path);
+  for (const one of going) documents.delete(keyOf(one.ref));
+  for (const one of going) {
+    const to = moved(one.ref);
+    // Text that was typed under the new name is not given up.
+    if ((documents.get(keyOf(to))?.draft.value ?? null) === null) one.moveTo(to);
+    documents.set(keyOf(one.ref), one);
+  }
 }
 
 export const unsavedDocuments = () =>

@@ -85,7 +85,7 @@ async function mayLeave(tab: Tab) {
   return false;
 }
 
-export async function closeTab(tab: Tab) {
+export async function closeTab(tab: Tab, { focus } = { focus: true }) {
   if (!(await mayLeave(tab))) return;
   const at = tabs.value.findIndex((one) => one.id === tab.id);
   if (at < 0) return;
@@ -94,7 +94,7 @@ export async function closeTab(tab: Tab) {
   batch(() => {
     allTabs.value = tabs.value.toSpliced(at, 1);
     const neighbour = tabs.value[at] ?? tabs.value[at - 1];
-    if (wasActive && neighbour) showNote(neighbour.note, { focus: true });
+    if (wasActive && neighbour) showNote(neighbour.note, { focus });
   });
 }
 
@@ -106,6 +106,21 @@ export function reopenTab() {
 export function moveTab(id: string, to: number) {
   const moved = tabs.value.find((tab) => tab.id === id);
   if (moved) allTabs.value = tabs.value.filter((tab) => tab !== moved).toSpliced(to, 0, moved);
+}
+
+/** After files were renamed. A tab that was left on a new name gives way to the one that has it. */
+export function moveTabs(moved: (note: NoteRef) => NoteRef) {
+  const goes = (tab: Tab) => moved(tab.note).path !== tab.note.path;
+  const taken = new Set(allTabs.value.filter(goes).map((tab) => keyOf(moved(tab.note))));
+  allTabs.value = allTabs.value
+    .filter((tab) => goes(tab) || !taken.has(keyOf(tab.note)))
+    .map((tab) => ({
+      ...tab,
+      note: goes(tab) ? moved(tab.note) : tab.note,
+      back: tab.back.map(moved),
+      forward: tab.forward.map(moved),
+    }));
+  closed.splice(0, closed.length, ...closed.map(moved));
 }
 
 export function cycleTabs(step: 1 | -1) {

@@ -2,6 +2,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import { api } from "../api/client";
 import type { CheckState, NoteRef, Tree } from "../api/types";
+import type { Arrangement } from "../files/types";
 import { fileName, folderOf } from "../ui/format";
 import { notesVersion, vaults } from "./app";
 import { remembered } from "./layout";
@@ -9,9 +10,11 @@ import { remembered } from "./layout";
 export const needsReview = (state?: CheckState) =>
   state === "changed" || state === "missing" || state === "unverified";
 
-type Folder = { path: string; folders: Folder[]; notes: string[]; sorted: boolean };
-type VaultTree = Tree & {
-  root: Folder;
+type Folder = { path: string; folders: Folder[]; notes: string[]; sorted?: (Folder | string)[] };
+type FetchedTree = Tree & { arrangement: Arrangement };
+type VaultTree = FetchedTree & {
+  /** By path; "" is the vault's own. */
+  folders: Map<string, Folder>;
   /** How many answers need review below each folder. */
   toReview: Map<string, number>;
 };
@@ -20,31 +23,34 @@ function ancestorsOf(path: string): string[] {
   return path ? [...ancestorsOf(folderOf(path)), folderOf(path)] : [];
 }
 
-function foldersOf(paths: string[]): Folder {
+function foldersOf(paths: string[], empty: string[] = []) {
   const known = new Map<string, Folder>();
   function folderAt(path: string): Folder {
     let folder = known.get(path);
     if (folder) return folder;
-    known.set(path, (folder = { path, folders: [], notes: [], sorted: false }));
+    known.set(path, (folder = { path, folders: [], notes: [] }));
     if (path) folderAt(folderOf(path)).folders.push(folder);
     return folder;
   }
   for (const path of paths) folderAt(folderOf(path)).notes.push(path);
-  return folderAt("");
+  for (const path of ["", ...empty]) folderAt(path);
+  return known;
 }
 
 const reviewPaths = ({ checks }: Tree) =>
   Object.keys(checks).filter((path) => needsReview(checks[path]));
 
-function arrange(tree: Tree, before?: VaultTree): VaultTree {
+function arrange(tree: FetchedTree, before?: VaultTree): VaultTree {
   const same =
     before?.notes.length === tree.notes.length &&
+    JSON.stringify(before.arrangement) === JSON.stringify(tree.arrangement) &&
     before.notes.every((path, at) => path === tree.notes[at]);
   const toReview = new Map<string, number>();
   for (const folder of reviewPaths(tree).flatMap(ancestorsOf)) {
     toReview.set(folder, (toReview.get(folder) ?? 0) + 1);
   }
-  return { ...tree, root: same ? before.root : foldersOf(tree.notes), toReview };
+  const folders = same ? before.folders : foldersOf(tree.notes, tree.arrangement.empty_folders);
+  return { ...tree, folders, toReview };
 }
 
 export const trees = signal<Record<string, VaultTree>>({});
@@ -63,7 +69,7 @@ async function keepCurrent(vault: string, wanted: string) {
     fetched = state.wanted;
     const began = performance.now();
     // A failure leaves the tree as it was; it is fetched again once the server or folder is back.
-    const tree = await api.get<Tree>(`/vaults/${vault}/tree`).catch(() => null);
+    const tree = await api.get<FetchedTree>(`/vaults/${vault}/tree`).catch(() => null);
     if (tree) trees.value = { ...trees.value, [vault]: arrange(tree, trees.value[vault]) };
     await new Promise((resume) =>
       setTimeout(resume, Math.min(3000, REST_FACTOR * (performance.now() - began))),
@@ -102,21 +108,40 @@ export function setOpen(vault: string, folders: string[], open: boolean) {
     toggled.value = [...keys];
   }
 }
+export const isOpen = (vault: string, path: string) =>
+  toggled.value.includes(`${vault}/${path}`) === (path !== "");
 export const unfoldTo = ({ vault, path }: NoteRef) => setOpen(vault, ancestorsOf(path), true);
 export const foldAll = () => void (toggled.value = []);
 
 const { compare } = new Intl.Collator(undefined, { numeric: true });
 
+const pathOf = (child: Folder | string) => (typeof child === "string" ? child : child.path);
+// A folder may be called "constructor".
+const own = <T>(facts: Record<string, T> | undefined, path: string) =>
+  facts && Object.hasOwn(facts, path) ? facts[path] : undefined;
+
+export const iconOf = ({ vault, path }: NoteRef) =>
+  own(trees.value[vault]?.arrangement.icons, path);
+
 // A folder is sorted when it is first opened, which spares a large vault most of that work.
-function sorted(folder: Folder): Folder {
-  if (folder.sorted) return folder;
-  folder.folders.sort((a, b) => compare(a.path, b.path));
-  folder.notes = folder.notes
+function sorted(vault: string, folder: Folder) {
+  if (folder.sorted) return folder.sorted;
+  const notes = folder.notes
     .map((path) => ({ path, stem: fileName(path).replace(/\.[^.]*$/, "") }))
     .sort((a, b) => compare(a.stem, b.stem))
     .map(({ path }) => path);
-  folder.sorted = true;
-  return folder;
+  folder.sorted = [...folder.folders.sort((a, b) => compare(a.path, b.path)), ...notes];
+  const order = own(trees.value[vault]?.arrangement.orders, folder.path);
+  if (!order) return folder.sorted;
+  const ranks = new Map(order.map((name, rank) => [name, rank]));
+  const rankOf = (child: Folder | string) => ranks.get(fileName(pathOf(child))) ?? order.length;
+  return folder.sorted.sort((a, b) => rankOf(a) - rankOf(b));
+}
+
+/** The paths in a folder, as they are shown. */
+export function childrenOf(vault: string, path: string) {
+  const folder = trees.value[vault]?.folders.get(path);
+  return folder ? sorted(vault, folder).map(pathOf) : [];
 }
 
 const listed = computed(() => JSON.stringify(vaults.value.map(({ id, present }) => [id, present])));
@@ -130,19 +155,17 @@ export const rows = computed(() => {
     const open = filtered || keys.has(`${vault}/${path}`) === (path !== "");
     result.push({ kind: path ? "folder" : "vault", vault, path, depth, open, position, siblings });
     if (!open) return;
-    const { folders, notes } = sorted(folder);
-    const size = folders.length + notes.length;
-    folders.forEach((child, at) => add(vault, child, depth + 1, at + 1, size));
-    notes.forEach((path, at) => {
-      const position = folders.length + at + 1;
-      result.push({ kind: "note", vault, path, depth: depth + 1, position, siblings: size });
+    sorted(vault, folder).forEach((child, at, { length: siblings }) => {
+      const position = at + 1;
+      if (typeof child !== "string") add(vault, child, depth + 1, position, siblings);
+      else result.push({ kind: "note", vault, path: child, depth: depth + 1, position, siblings });
     });
   }
   const shown = JSON.parse(listed.value) as [string, boolean][];
   shown.forEach(([id, present], at) => {
     const tree = present ? trees.value[id] : undefined;
-    const root = tree && (filtered ? foldersOf(reviewPaths(tree)) : tree.root);
-    add(id, root ?? foldersOf([]), 0, at + 1, shown.length);
+    const folders = tree && (filtered ? foldersOf(reviewPaths(tree)) : tree.folders);
+    add(id, folders?.get("") ?? { path: "", folders: [], notes: [] }, 0, at + 1, shown.length);
   });
   return result;
 });
