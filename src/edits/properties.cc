@@ -23,13 +23,12 @@ bool in_front_matter(const Document& note, const Property& property) {
   return note.front_matter && note.front_matter->contains(property.range);
 }
 
-// Its first key follows a fence that nothing closes.
-bool is_left_open(const Document& note) {
+// It starts like front matter, which nothing closes or which has no keys, as one in JSON.
+bool has_unread_front_matter(const Document& note) {
   const Offset first = whole(note).start;
   if (note.front_matter || trim(note.slice({first, line_end(note, first)})) != "---") return false;
   const Offset second = next_line(note, first);
-  const std::string_view line = note.slice({second, line_end(note, second)});
-  return line.contains(": ") || line.ends_with(':');
+  return trimmed(note, {second, line_end(note, second)}).size() > 0;
 }
 
 void require_properties(const Document& note) {
@@ -37,8 +36,10 @@ void require_properties(const Document& note) {
     fail(Fault::usage, "only Markdown and HTML notes have properties to edit, and {} is neither",
          note.path);
   }
-  if (note.front_matter_broken || (note.format == Format::markdown && is_left_open(note))) {
-    fail(Fault::usage, "the front matter of {} is broken; mend it with edit_note first", note.path);
+  if (note.front_matter_broken ||
+      (note.format == Format::markdown && has_unread_front_matter(note))) {
+    fail(Fault::usage, "the front matter of {} is broken, or not plain YAML; use edit_note",
+         note.path);
   }
 }
 

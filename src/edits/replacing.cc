@@ -81,6 +81,13 @@ Cut cut_out(const Document& note, Range range) {
   for (const auto& [start, half] : halves) {
     (half.second ? cut.before : cut.after) += note.slice(half.first);
   }
+  // Emphasis neither closes after a space nor opens before one.
+  if (!cut.before.empty() && is_blank(note.text[range.start - 1])) {
+    cut.before += note.text[--cut.range.start];
+  }
+  if (!cut.after.empty() && is_blank(note.text[range.end])) {
+    cut.after.insert(0, 1, note.text[cut.range.end++]);
+  }
   return cut;
 }
 

@@ -82,9 +82,8 @@ const Block* line_of_tags(const Document& note) {
   return nullptr;
 }
 
-Splice taken_from_text(const Document& note, const Mention& tag) {
+Splice taken_from_text(const Document& note, const Mention& tag, Range line) {
   const auto [start, end] = tag.range;
-  const Range line{line_start(note, start), line_end(note, end)};
   if (trimmed(note, line) == tag.range) {
     Splice splice = lines_removed(note, line);
     const auto next = static_cast<Offset>(splice.end);
@@ -100,7 +99,7 @@ Splice taken_from_text(const Document& note, const Mention& tag) {
   const bool is_label = trim(rest).empty() || trim(rest).starts_with('#') ||
                         trim(rest).starts_with('^') || (!has_words_before && is_blank(rest[0]));
   if (!is_label) return {start, start + 1, ""};
-  if (!rest.empty() && !trim(rest).empty()) return {start, end + 1, ""};
+  if (!trim(rest).empty()) return {start, end + (is_blank(rest[0]) ? 1 : 0), ""};
   return {start - (is_blank(note.text[start - 1]) ? 1 : 0), end, ""};
 }
 
@@ -136,14 +135,20 @@ Splices retagged(const Document& note, const Renamer& rename) {
   for (const Property& property : note.properties) {
     const auto tags = overlapping(note.tags, property.range);
     if (!lists_tags(note, property) || std::ranges::none_of(tags, changes)) continue;
-    page_property(note, property.name);
+    if (note.front_matter_broken) {
+      fail(Fault::usage, "the front matter of {} is broken; use edit_note", note.path);
+    }
     for (const Mention& tag : tags) listed.insert(&tag);
     if (auto splice = relisted(note, property, rename)) splices.push_back(*std::move(splice));
   }
+  Range line;
   for (const Mention& tag : note.tags) {
     if (listed.contains(&tag) || !changes(tag)) continue;
+    if (!line.contains(tag.range)) {
+      line = {line_start(note, tag.range.start), line_end(note, tag.range.end)};
+    }
     const std::string name = rename(tag.name);
-    splices.push_back(name.empty() ? taken_from_text(note, tag)
+    splices.push_back(name.empty() ? taken_from_text(note, tag, line)
                                    : Splice{tag.range.start, tag.range.end,
                                             written_like(note.slice(tag.range), name)});
   }

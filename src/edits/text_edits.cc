@@ -16,7 +16,7 @@ std::string as_lines(std::string_view text) {
   if (trim(text).empty()) fail(Fault::usage, "there is no text to add");
   const std::string lines = with_line_ends(text, "\n");
   const std::size_t start = lines.rfind('\n', lines.find_first_not_of(" \t\n")) + 1;
-  return lines.substr(start, lines.find_last_not_of(" \t\n") + 1 - start) + '\n';
+  return lines.substr(start, lines.find('\n', lines.find_last_not_of(" \t\n")) - start) + '\n';
 }
 
 bool starts_list(std::string_view lines) {

@@ -71,7 +71,6 @@ Splices typed_link_added(const Document& note, const Conventions& conventions,
 
 Splices typed_link_removed(const Document& note, std::string_view type,
                            const LinkTest& leads_there) {
-  page_property(note, type);
   const auto links = links_of(note, type, leads_there);
   Splices splices;
   if (note.format == Format::html) {

@@ -157,15 +157,19 @@ Splice block_set(const Document& note, const Shape& shape, std::span<const std::
   Splice splice{end_above(shape.range.start), shape.range.end};
   Offset at = splice.start;
   std::size_t next = 0;
+  const auto add_new_items = [&] {
+    for (; next < kept.size() && kept[next] == nullptr; ++next) {
+      splice.text += dash + scalar(wanted[next], like);
+    }
+  };
+  add_new_items();
   for (const WrittenItem& item : shape.items) {
     const Range line = range_of(note, item.written);
     const bool stays = next < kept.size() && kept[next] == &item;
     splice.text += note.slice({at, stays ? line.end : end_above(line.start)});
     at = line.end;
     if (stays) ++next;
-    for (; next < kept.size() && kept[next] == nullptr; ++next) {
-      splice.text += dash + scalar(wanted[next], like);
-    }
+    add_new_items();
   }
   splice.text += note.slice({at, shape.range.end});
   return splice;
@@ -262,9 +266,11 @@ Splice yaml_added(const Document& note, std::string_view name, const PropertyVal
 Splice yaml_removed(const Document& note, const Property& property) {
   const Range all = *note.front_matter;
   const Range keys{next_line(note, all.start), line_start(note, all.end)};
-  // A rule that came to stand first would open front matter of its own.
-  const bool takes_fences = trimmed(note, keys) == property.range &&
-                            note.text.compare(next_line(note, all.end), 3, "---") != 0;
+  // A rule that came to stand first could open front matter of its own.
+  Document rest{.text = note.text.substr(next_line(note, all.end))};
+  read_front_matter(rest);
+  const bool takes_fences =
+      trimmed(note, keys) == property.range && !rest.front_matter && !rest.front_matter_broken;
   return lines_removed(note, takes_fences ? all : property.range);
 }
 

@@ -18,7 +18,12 @@ Outcome edit_note(ToolContext& context, const Arguments& arguments) {
   const std::string old = arguments.text("old");
   const std::string replacement = arguments.text("new");
   if (!old.empty()) {
-    context.draft.splice(*note, Splices{replaced_once(note->document, old, replacement)});
+    const Splices splices{replaced_once(note->document, old, replacement)};
+    if (!note->document.front_matter_broken &&
+        reread(note->document, splices).front_matter_broken) {
+      fail(Fault::usage, "that would break the front matter of {}; use set_property", note->path);
+    }
+    context.draft.splice(*note, splices);
     return {.summary = "Edit " + note->path};
   }
   const Screen& screen = context.screen;
