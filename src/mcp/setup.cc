@@ -44,7 +44,7 @@ std::string cell(std::string_view text) {
 }
 
 std::string entry_of(const Tool& tool) {
-  constexpr std::array kTypes = {"text", "number", "true or false", "list of texts"};
+  constexpr std::array kTypes = {"text", "number", "true or false", "list of texts", "text or list"};
   std::string text = formatted("\n### `{}`\n\n{}\n", tool.name, cell(tool.description));
   if (tool.needs_chat) text += "\nNot offered over MCP.\n";
   if (!tool.parameters.empty()) text += "\n| argument | takes | meaning |\n|---|---|---|\n";

@@ -102,6 +102,12 @@ void put(httplib::Response& response, JsonReply reply) {
   response.set_content(std::move(reply.body), kJson);
 }
 
+// Else the library takes the connection's next request for the body of a DELETE.
+void declare_empty_body(const httplib::Request& request) {
+  if (request.has_header("Content-Length") || request.has_header("Transfer-Encoding")) return;
+  const_cast<httplib::Request&>(request).set_header("Content-Length", "0");
+}
+
 bool is_secret(std::string_view given, std::string_view secret) {
   return given.size() == secret.size() &&
          sodium_memcmp(given.data(), secret.data(), given.size()) == 0;
@@ -109,7 +115,7 @@ bool is_secret(std::string_view given, std::string_view secret) {
 
 class Site {
  public:
-  Site(const Router& router, mcp::HttpEndpoint& endpoint, Tokens tokens, std::stop_token stop)
+  Site(const Router& router, mcp::HttpEndpoint& endpoint, AccessTokens tokens, std::stop_token stop)
       : router_(router), endpoint_(endpoint), tokens_(std::move(tokens)), stop_(std::move(stop)) {
     server_.new_task_queue = [] { return new ThreadPerConnection; };
     // The library's default would let a second process share the port.
@@ -124,6 +130,7 @@ class Site {
                                  {"Cross-Origin-Opener-Policy", "same-origin"},
                                  {"Cross-Origin-Resource-Policy", "same-origin"}});
     server_.set_pre_routing_handler([this](const auto& request, httplib::Response& response) {
+      declare_empty_body(request);
       auto reply = refusal(request);
       if (!reply) return httplib::Server::HandlerResponse::Unhandled;
       put(response, *std::move(reply));
@@ -181,11 +188,7 @@ class Site {
     const std::string given = request.get_header_value("Authorization");
     const bool is_owner = is_secret(given, "Bearer " + tokens_.app);
     if (request.path == kMcpPath) {
-      // Some clients can be given nothing but an address.
-      if (is_owner || is_secret(given, "Bearer " + tokens_.mcp) ||
-          is_secret(request.get_param_value("token"), tokens_.mcp)) {
-        return std::nullopt;
-      }
+      if (is_owner || is_secret(given, "Bearer " + tokens_.mcp)) return std::nullopt;
       return failure(401, "unauthorized", "send the token that ibid shows in Settings, Connect");
     }
     if (is_owner || !request.path.starts_with("/api/")) return std::nullopt;
@@ -283,7 +286,7 @@ class Site {
 
   const Router& router_;
   mcp::HttpEndpoint& endpoint_;
-  const Tokens tokens_;
+  const AccessTokens tokens_;
   const std::stop_token stop_;
   const WebFiles files_ = web_files();
   int port_ = 0;
@@ -292,7 +295,7 @@ class Site {
 
 }  // namespace
 
-void serve_http(const Router& router, mcp::HttpEndpoint& endpoint, const Tokens& tokens, std::optional<int> port,
+void serve_http(const Router& router, mcp::HttpEndpoint& endpoint, const AccessTokens& tokens, std::optional<int> port,
                 const std::function<void(int port)>& listening, const std::stop_token& stop) {
   Site site(router, endpoint, tokens, stop);
   listening(site.bind(port));

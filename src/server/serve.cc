@@ -56,7 +56,7 @@ void run_server(const Home& home, const ServeOptions& options,
                 const std::function<void(const std::string& address)>& on_ready,
                 const std::stop_token& stop) {
   App app(home);
-  const Tokens tokens{access_token(home, "token"), access_token(home, "mcp-token")};
+  const AccessTokens tokens{access_token(home, "token"), access_token(home, "mcp-token")};
   Workspace workspace(app);
   const std::string start_vault = options.vault ? workspace.add(*options.vault)->vault().id() : "";
   ModelDesk models(app, workspace.feed());
