@@ -79,13 +79,13 @@ TEST(Http, KnowsThisMachineByItsHostAlone) {
   EXPECT_EQ(error_of([] { is_loopback("localhost:8080"); })->fault(), Fault::usage);
 }
 
-Outcome run_script(const char* script, const Limits& limits = {}) {
+RunResult run_script(const char* script, const Limits& limits = {}) {
   return run_limited({"/bin/sh", {"-c", script}, current_variables()}, file_holding("given"),
                      limits, {});
 }
 
 TEST(LimitedRun, GivesTheOutputAndTheLastComplaint) {
-  const Outcome outcome = run_script("cat; echo one >&2; echo two >&2; exit 3");
+  const RunResult outcome = run_script("cat; echo one >&2; echo two >&2; exit 3");
   EXPECT_EQ(outcome.output, "given");
   EXPECT_EQ(outcome.complaint, "two");
   EXPECT_EQ(outcome.status, 3);

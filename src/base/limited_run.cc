@@ -56,8 +56,8 @@ Descriptor file_holding(std::string_view bytes) {
   return file;
 }
 
-Outcome run_limited(Command command, const Descriptor& input, const Limits& limits,
-                    const std::stop_token& stop) {
+RunResult run_limited(Command command, const Descriptor& input, const Limits& limits,
+                      const std::stop_token& stop) {
   constexpr int kPollMillis = 20;
   constexpr int kLowestPriority = 19;
   constexpr std::size_t kComplaintsKept = 4096;
@@ -70,7 +70,7 @@ Outcome run_limited(Command command, const Descriptor& input, const Limits& limi
   errors.writing = Descriptor();
   if (limits.low_priority) setpriority(PRIO_PROCESS, child.pid(), kLowestPriority);
 
-  Outcome outcome;
+  RunResult outcome;
   std::string complaints;
   std::array<pollfd, 2> pipes = {
       {{output.reading.get(), POLLIN, 0}, {errors.reading.get(), POLLIN, 0}}};

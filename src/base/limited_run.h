@@ -21,7 +21,7 @@ struct Limits {
   bool low_priority = false;
 };
 
-struct Outcome {
+struct RunResult {
   int status = 0;
   std::string output;
   std::string complaint;  // The last line of its standard error.
@@ -30,7 +30,7 @@ struct Outcome {
 // Runs the command to its end, with the file `input` as its standard input. It dies with this
 // process. Throws Fault::timeout, Fault::limit or Fault::damaged (for a crash), with a message that
 // is about "reading it", and Fault::cancelled.
-Outcome run_limited(Command command, const Descriptor& input, const Limits& limits,
-                    const std::stop_token& stop);
+RunResult run_limited(Command command, const Descriptor& input, const Limits& limits,
+                      const std::stop_token& stop);
 
 }  // namespace ibid

@@ -40,8 +40,8 @@ std::string_view take_line(std::string_view& text) {
 }
 
 Extract read_docx(std::string_view file, const std::stop_token& stop) {
-  Outcome outcome = run_limited({executable_path(), {kReaderCommand}, current_variables()},
-                                file_holding(file), {.output = kMaxExtractBytes}, stop);
+  RunResult outcome = run_limited({executable_path(), {kReaderCommand}, current_variables()},
+                                  file_holding(file), {.output = kMaxExtractBytes}, stop);
   if (outcome.status == kRefused) fail(Fault::damaged, "{}", outcome.complaint);
   if (outcome.status != 0)
     fail(Fault::unavailable, "its reader does not run: {}", outcome.complaint);

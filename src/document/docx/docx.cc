@@ -37,9 +37,9 @@ std::string numbered(const Paragraph& paragraph) {
                         : markdown_text(collapse_spaces(number)) + ' ' + paragraph.markdown;
 }
 
-std::vector<Element> children_named(Element parent, std::string_view name) {
-  std::vector<Element> children = content_of(parent);
-  std::erase_if(children, [&](Element child) { return child.name() != name; });
+std::vector<XmlElement> children_named(XmlElement parent, std::string_view name) {
+  std::vector<XmlElement> children = content_of(parent);
+  std::erase_if(children, [&](XmlElement child) { return child.name() != name; });
   return children;
 }
 
@@ -53,7 +53,8 @@ class WordReader {
         endnotes_(related_part(zip, main_, "endnotes")),
         styles_(style_part_.root, numbering_.root) {
     for (const PackagePart* part : {&footnotes_, &endnotes_}) {
-      for (const Element note : part->root.children()) notes_[{part, note.attribute("id")}] = note;
+      for (const XmlElement note : part->root.children())
+        notes_[{part, note.attribute("id")}] = note;
     }
   }
 
@@ -65,31 +66,32 @@ class WordReader {
 
  private:
   // `flat` is for the inside of a cell or a footnote, where Markdown has no blocks.
-  void read_blocks(Element parent, const PackagePart& part, bool flat, Paragraphs& paragraphs) {
-    for (const Element block : content_of(parent)) {
+  void read_blocks(XmlElement parent, const PackagePart& part, bool flat, Paragraphs& paragraphs) {
+    for (const XmlElement block : content_of(parent)) {
       if (block.name() == "p") read_paragraph(block, part, flat, paragraphs);
       if (block.name() == "tbl") read_table(block, part, flat, paragraphs);
     }
   }
 
-  void read_paragraph(Element element, const PackagePart& part, bool flat, Paragraphs& paragraphs) {
-    const Element properties = element["pPr"];
+  void read_paragraph(XmlElement element, const PackagePart& part, bool flat,
+                      Paragraphs& paragraphs) {
+    const XmlElement properties = element["pPr"];
     const bool removed = properties["rPr"]["del"] || properties["rPr"]["moveFrom"];
-    const ParagraphRole role = styles_.role_of(removed ? Element() : properties);
+    const ParagraphRole role = styles_.role_of(removed ? XmlElement() : properties);
     if (role.kind == Kind::contents) return;
     const bool heading = role.kind == Kind::title || role.kind == Kind::heading;
-    const ParagraphText text = text_of_paragraph(element, part, !heading, [&](Element reference) {
-      return &part == &main_ ? add_note(reference) : "";
-    });
+    const ParagraphText text = text_of_paragraph(
+        element, part, !heading,
+        [&](XmlElement reference) { return &part == &main_ ? add_note(reference) : ""; });
     if (!text.markdown.empty()) {
       spend(text.markdown.size() + role.number.size());
       paragraphs.push_back({role, text.markdown});
       if (!flat) paragraphs.back().notes = std::exchange(new_notes_, {});
     }
-    for (const Element box : text.text_boxes) read_blocks(box, part, flat, paragraphs);
+    for (const XmlElement box : text.text_boxes) read_blocks(box, part, flat, paragraphs);
   }
 
-  std::string flat_text(Element parent, const PackagePart& part, std::string_view line_end) {
+  std::string flat_text(XmlElement parent, const PackagePart& part, std::string_view line_end) {
     Paragraphs paragraphs;
     read_blocks(parent, part, true, paragraphs);
     std::vector<std::string> lines;
@@ -100,7 +102,7 @@ class WordReader {
     return join(lines, line_end);
   }
 
-  std::string add_note(Element reference) {
+  std::string add_note(XmlElement reference) {
     const PackagePart& part = reference.name() == "footnoteReference" ? footnotes_ : endnotes_;
     const auto note = notes_.extract({&part, reference.attribute("id")});
     const std::string text = note.empty() ? "" : flat_text(note.mapped(), part, " ");
@@ -112,10 +114,10 @@ class WordReader {
 
   // A merged cell is repeated in each of its rows, and a merged header over each of its columns,
   // so that a row can be quoted alone.
-  Cells read_row(Element row, const PackagePart& part, const Cells& above) {
+  Cells read_row(XmlElement row, const PackagePart& part, const Cells& above) {
     Cells cells(std::clamp(row["trPr"]["gridBefore"].number(), 0, kMostColumns));
-    for (const Element cell : children_named(row, "tc")) {
-      const Element merge = cell["tcPr"]["vMerge"];
+    for (const XmlElement cell : children_named(row, "tc")) {
+      const XmlElement merge = cell["tcPr"]["vMerge"];
       std::string text = flat_text(cell, part, "<br>");
       if (merge && merge.value() != "restart" && text.empty() && cells.size() < above.size()) {
         text = above[cells.size()];
@@ -130,9 +132,9 @@ class WordReader {
     return cells;
   }
 
-  void read_table(Element table, const PackagePart& part, bool flat, Paragraphs& paragraphs) {
+  void read_table(XmlElement table, const PackagePart& part, bool flat, Paragraphs& paragraphs) {
     std::vector<Cells> rows;
-    for (const Element row : children_named(table, "tr")) {
+    for (const XmlElement row : children_named(table, "tr")) {
       // Above the header, a row of one cell is a caption or a frame around ordinary text.
       if (const auto cells = children_named(row, "tc"); rows.empty() && cells.size() == 1) {
         read_blocks(cells[0], part, flat, paragraphs);
@@ -162,7 +164,7 @@ class WordReader {
   PackagePart footnotes_;
   PackagePart endnotes_;
   WordStyles styles_;
-  std::map<std::pair<const PackagePart*, std::string_view>, Element> notes_;  // Not yet cited.
+  std::map<std::pair<const PackagePart*, std::string_view>, XmlElement> notes_;  // Not yet cited.
   std::vector<std::string> new_notes_;
   int note_count_ = 0;
   std::uint64_t spent_ = 0;

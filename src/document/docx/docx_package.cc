@@ -61,14 +61,14 @@ PackagePart parsed(const std::string& xml) {
       xmlFreeDoc);
   // The standard forbids a DTD, and so all entities of a file's own.
   if (!tree || tree->intSubset != nullptr) fail_damaged();
-  return {.root = Element(xmlDocGetRootElement(tree.get())), .tree = tree};
+  return {.root = XmlElement(xmlDocGetRootElement(tree.get())), .tree = tree};
 }
 
 void add_relations(std::string_view zip, std::string_view path, PackagePart& part) {
   const std::string_view name = file_name(path);
   const std::string folder(path.substr(0, path.size() - name.size()));
   const PackagePart list = parsed(unzipped(zip, formatted("{}_rels/{}.rels", folder, name)));
-  for (const Element relation : list.root.children()) {
+  for (const XmlElement relation : list.root.children()) {
     std::string target(relation.attribute("Target"));
     if (target.starts_with('/')) {
       target.erase(0, 1);
@@ -82,9 +82,9 @@ void add_relations(std::string_view zip, std::string_view path, PackagePart& par
 
 }  // namespace
 
-std::string_view Element::name() const { return node_ == nullptr ? "" : text_of(node_->name); }
+std::string_view XmlElement::name() const { return node_ == nullptr ? "" : text_of(node_->name); }
 
-std::string_view Element::attribute(std::string_view name) const {
+std::string_view XmlElement::attribute(std::string_view name) const {
   if (node_ == nullptr) return {};
   for (const xmlAttr* each = node_->properties; each != nullptr; each = each->next) {
     if (text_of(each->name) == name && each->children != nullptr) {
@@ -94,7 +94,7 @@ std::string_view Element::attribute(std::string_view name) const {
   return {};
 }
 
-std::string Element::text() const {
+std::string XmlElement::text() const {
   std::string text;
   if (node_ == nullptr) return text;
   for (const xmlNode* child = node_->children; child != nullptr; child = child->next) {
@@ -104,8 +104,8 @@ std::string Element::text() const {
   return text;
 }
 
-std::vector<Element> Element::children() const {
-  std::vector<Element> children;
+std::vector<XmlElement> XmlElement::children() const {
+  std::vector<XmlElement> children;
   if (node_ == nullptr) return children;
   for (const xmlNode* child = node_->children; child != nullptr; child = child->next) {
     if (child->type == XML_ELEMENT_NODE) children.emplace_back(child);
@@ -113,21 +113,23 @@ std::vector<Element> Element::children() const {
   return children;
 }
 
-Element Element::operator[](std::string_view name) const {
+XmlElement XmlElement::operator[](std::string_view name) const {
   if (node_ == nullptr) return {};
   for (const xmlNode* child = node_->children; child != nullptr; child = child->next) {
-    if (child->type == XML_ELEMENT_NODE && text_of(child->name) == name) return Element(child);
+    if (child->type == XML_ELEMENT_NODE && text_of(child->name) == name) return XmlElement(child);
   }
   return {};
 }
 
-int Element::number(int fallback) const {
+int XmlElement::number(int fallback) const {
   const std::string_view text = value();
   std::from_chars(text.data(), text.data() + text.size(), fallback);
   return fallback;
 }
 
-bool Element::is_on() const { return node_ != nullptr && !is_one_of(value(), "0 false off none"); }
+bool XmlElement::is_on() const {
+  return node_ != nullptr && !is_one_of(value(), "0 false off none");
+}
 
 PackagePart open_package(std::string_view zip) {
   // Word keeps both old and encrypted documents in a compound file, whose names are in UTF-16.

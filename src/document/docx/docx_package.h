@@ -14,18 +14,18 @@ namespace ibid {
 
 // An element, or none, on which every call gives nothing. Names are compared without their
 // namespace, which differs between the editions of the standard. It lives as long as its part.
-class Element {
+class XmlElement {
  public:
-  Element() = default;
-  explicit Element(const _xmlNode* node) : node_(node) {}
+  XmlElement() = default;
+  explicit XmlElement(const _xmlNode* node) : node_(node) {}
   explicit operator bool() const { return node_ != nullptr; }
 
   std::string_view name() const;
   std::string_view attribute(std::string_view name) const;
   std::string text() const;
-  std::vector<Element> children() const;
+  std::vector<XmlElement> children() const;
   // The first child of that name.
-  Element operator[](std::string_view name) const;
+  XmlElement operator[](std::string_view name) const;
 
   std::string_view value() const { return attribute("val"); }
   int number(int fallback = 0) const;
@@ -42,7 +42,7 @@ struct PackagePart {
     std::string target;  // Another part's path, or an address.
   };
 
-  Element root;                                         // None if there is no such part.
+  XmlElement root;                                      // None if there is no such part.
   std::unordered_map<std::string, Relation> relations;  // By their ids.
   std::shared_ptr<_xmlDoc> tree;
 };

@@ -7,8 +7,8 @@
 namespace ibid {
 namespace {
 
-void add_content(Element parent, std::vector<Element>& content) {
-  for (const Element child : parent.children()) {
+void add_content(XmlElement parent, std::vector<XmlElement>& content) {
+  for (const XmlElement child : parent.children()) {
     const std::string_view name = child.name();
     if (name == "sdt") {
       if (!child["sdtPr"]["showingPlcHdr"].is_on()) add_content(child["sdtContent"], content);
@@ -41,10 +41,10 @@ bool is_boundary(char c) { return is_ascii(c) && !is_alnum(c) && c != '*' && c !
 class RunReader {
  public:
   RunReader(const PackagePart& part, bool with_emphasis,
-            const std::function<std::string(Element)>& note_marker)
+            const std::function<std::string(XmlElement)>& note_marker)
       : part_(part), with_emphasis_(with_emphasis), note_marker_(note_marker) {}
 
-  ParagraphText read(Element paragraph) {
+  ParagraphText read(XmlElement paragraph) {
     read_children(paragraph, {});
     std::string markdown;
     for (std::size_t n = 0; n < stretches_.size(); ++n) append(n, markdown);
@@ -56,11 +56,11 @@ class RunReader {
   }
 
  private:
-  void read_children(Element parent, const Stretch& look) {
-    for (const Element child : content_of(parent)) read_element(child, look);
+  void read_children(XmlElement parent, const Stretch& look) {
+    for (const XmlElement child : content_of(parent)) read_element(child, look);
   }
 
-  void read_element(Element element, Stretch look) {
+  void read_element(XmlElement element, Stretch look) {
     const std::string_view name = element.name();
     if (name == "t") return add(element.text(), look);
     if (name == "tab" || name == "ptab") return add(" ", look);
@@ -93,7 +93,7 @@ class RunReader {
     read_children(element, look);
   }
 
-  std::string_view marks_for(Element properties) const {
+  std::string_view marks_for(XmlElement properties) const {
     if (properties["strike"].is_on() || properties["dstrike"].is_on()) return "~~";
     if (!with_emphasis_) return "";
     return std::string_view("***").substr(
@@ -144,23 +144,23 @@ class RunReader {
 
   const PackagePart& part_;
   bool with_emphasis_;
-  const std::function<std::string(Element)>& note_marker_;
+  const std::function<std::string(XmlElement)>& note_marker_;
   std::vector<Stretch> stretches_;
-  std::vector<Element> text_boxes_;
+  std::vector<XmlElement> text_boxes_;
   std::vector<std::string> fields_;  // The codes of those that are open.
   std::string field_address_;
 };
 
 }  // namespace
 
-std::vector<Element> content_of(Element parent) {
-  std::vector<Element> content;
+std::vector<XmlElement> content_of(XmlElement parent) {
+  std::vector<XmlElement> content;
   add_content(parent, content);
   return content;
 }
 
-ParagraphText text_of_paragraph(Element paragraph, const PackagePart& part, bool with_emphasis,
-                                const std::function<std::string(Element)>& note_marker) {
+ParagraphText text_of_paragraph(XmlElement paragraph, const PackagePart& part, bool with_emphasis,
+                                const std::function<std::string(XmlElement)>& note_marker) {
   return RunReader(part, with_emphasis, note_marker).read(paragraph);
 }
 

@@ -13,13 +13,13 @@ using Kind = ParagraphRole::Kind;
 constexpr int kLongestInheritance = 20;
 constexpr int kHighestStart = 1'000'000;
 
-Element found_in(const auto& elements, std::string_view id) {
+XmlElement found_in(const auto& elements, std::string_view id) {
   const auto found = elements.find(id);
-  return found == elements.end() ? Element() : found->second;
+  return found == elements.end() ? XmlElement() : found->second;
 }
 
-Element for_level(Element parent, std::string_view name, int level) {
-  for (const Element child : parent.children()) {
+XmlElement for_level(XmlElement parent, std::string_view name, int level) {
+  for (const XmlElement child : parent.children()) {
     if (child.name() == name && child.attribute("ilvl") == std::to_string(level)) return child;
   }
   return {};
@@ -63,28 +63,28 @@ void take_style_name(const std::string& name, ParagraphRole& role) {
 
 }  // namespace
 
-WordStyles::WordStyles(Element styles, Element numbering) {
-  for (const Element style : styles.children()) styles_[style.attribute("styleId")] = style;
-  for (const Element child : numbering.children()) {
+WordStyles::WordStyles(XmlElement styles, XmlElement numbering) {
+  for (const XmlElement style : styles.children()) styles_[style.attribute("styleId")] = style;
+  for (const XmlElement child : numbering.children()) {
     if (child.name() == "num") lists_[child.attribute("numId")] = child;
     if (child.name() == "abstractNum") designs_[child.attribute("abstractNumId")] = child;
   }
 }
 
-ParagraphRole WordStyles::role_of(Element paragraph_properties) {
+ParagraphRole WordStyles::role_of(XmlElement paragraph_properties) {
   ParagraphRole role;
-  Element outline;
-  Element list;
-  Element level;
-  const auto inherit = [&](Element properties) {
+  XmlElement outline;
+  XmlElement list;
+  XmlElement level;
+  const auto inherit = [&](XmlElement properties) {
     if (!outline) outline = properties["outlineLvl"];
     if (!list) list = properties["numPr"]["numId"];
     if (!level) level = properties["numPr"]["ilvl"];
   };
   inherit(paragraph_properties);
-  Element name = paragraph_properties["pStyle"];
+  XmlElement name = paragraph_properties["pStyle"];
   for (int step = 0; name && step < kLongestInheritance; ++step) {
-    const Element style = found_in(styles_, name.value());
+    const XmlElement style = found_in(styles_, name.value());
     // A subtitle is often based on the title.
     const std::string called = ascii_lower(style["name"].value());
     if (called == "subtitle") break;
@@ -101,19 +101,19 @@ ParagraphRole WordStyles::role_of(Element paragraph_properties) {
 }
 
 void WordStyles::add_number(std::string_view list_id, int level, ParagraphRole& role) {
-  const Element list = found_in(lists_, list_id);
+  const XmlElement list = found_in(lists_, list_id);
   if (!list) return;
   std::string_view design_id = list["abstractNumId"].value();
-  if (const Element link = found_in(designs_, design_id)["numStyleLink"]) {
-    const Element linked = found_in(styles_, link.value())["pPr"]["numPr"]["numId"];
+  if (const XmlElement link = found_in(designs_, design_id)["numStyleLink"]) {
+    const XmlElement linked = found_in(styles_, link.value())["pPr"]["numPr"]["numId"];
     design_id = found_in(lists_, linked.value())["abstractNumId"].value();
   }
   const auto look = [&](int of) {
-    const Element own = for_level(list, "lvlOverride", of)["lvl"];
+    const XmlElement own = for_level(list, "lvlOverride", of)["lvl"];
     return own ? own : for_level(found_in(designs_, design_id), "lvl", of);
   };
   const auto start = [&](int of) {
-    const Element restart = for_level(list, "lvlOverride", of)["startOverride"];
+    const XmlElement restart = for_level(list, "lvlOverride", of)["startOverride"];
     return std::clamp((restart ? restart : look(of)["start"]).number(1), 0, kHighestStart);
   };
 

@@ -24,14 +24,14 @@ struct ParagraphRole {
 // The elements must outlive it.
 class WordStyles {
  public:
-  WordStyles(Element styles, Element numbering);
+  WordStyles(XmlElement styles, XmlElement numbering);
 
   // Counts numbered paragraphs, so ask once for each, in order.
-  ParagraphRole role_of(Element paragraph_properties);
+  ParagraphRole role_of(XmlElement paragraph_properties);
 
  private:
   static constexpr int kLevels = 9;
-  using Elements = std::unordered_map<std::string_view, Element>;
+  using Elements = std::unordered_map<std::string_view, XmlElement>;
 
   void add_number(std::string_view list_id, int level, ParagraphRole& role);
 

@@ -186,7 +186,7 @@ void require_pdf_programs() {
 }
 
 void require_scan_languages(std::string_view languages) {
-  const Outcome listed =
+  const RunResult listed =
       run_limited(command_for("tesseract", {"--list-langs"}), Descriptor(), {}, {});
   if (listed.status != 0) fail(Fault::unavailable, "tesseract does not run: {}", listed.complaint);
   const auto known = split(listed.output, '\n');
@@ -206,7 +206,7 @@ std::string PdfFile::run(std::string_view program, std::vector<std::string> opti
   options.emplace_back("/dev/stdin");
   if (!last.empty()) options.emplace_back(last);
   const Limits limits{.time = 20s + (200ms * pages_.size()), .output = kMostOutput};
-  Outcome outcome = run_limited(command_for(program, std::move(options)), file_, limits, stop_);
+  RunResult outcome = run_limited(command_for(program, std::move(options)), file_, limits, stop_);
   if (outcome.status == 0) return std::move(outcome.output);
   if (outcome.status >= kCannotRun) {
     fail(Fault::unavailable, "{} does not run: {}", program, outcome.complaint);
@@ -313,7 +313,7 @@ std::string PdfFile::recognise(std::size_t page, const std::string& languages) c
       file_holding(run("pdftoppm", {"-gray", "-cropbox", "-singlefile", "-f", std::to_string(page),
                                     "-r", resolution}));
   // Mode 1 also finds out which way up the page is.
-  Outcome outcome =
+  RunResult outcome =
       run_limited(command_for("tesseract", {"stdin", "stdout", "-l", languages, "--dpi", resolution,
                                             "--psm", "1", "-c", "tessedit_create_tsv=1"}),
                   picture, {.time = 10min, .low_priority = true}, stop_);
