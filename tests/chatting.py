@@ -43,3 +43,25 @@ class Chat:
 
     def turns(self):
         return self.server.get(self.path)["turns"]
+
+    def cards(self, turn):
+        """Yields each card as it starts to wait, until the turn is over."""
+        seen = set()
+        with self.server.events(f"turns/{turn['id']}/events") as events:
+            for kind, call, _ in events:
+                if kind == "call" and call["state"] == "waiting" and call["card"]["id"] not in seen:
+                    seen.add(call["card"]["id"])
+                    yield call["card"]
+
+    def answer(self, card, choice="allow", status=200, **more):
+        return self.server.post(f"cards/{card['id']}", {"choice": choice} | more, status=status)
+
+    def change(self, question, *choices, **ask):
+        """The finished turn in Change mode, with exactly one choice for each card."""
+        turn = self.start(question, **{"mode": "change"} | ask)
+        for card, choice in zip(self.cards(turn), choices, strict=True):
+            self.answer(card, choice)
+        return self.log(turn)[-1][1]
+
+    def task(self):
+        return self.server.get(f"{self.path}/task")

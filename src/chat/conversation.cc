@@ -5,7 +5,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "chat/written_answer.h"
+#include "chat/commands.h"
+#include "chat/task_loop.h"
 #include "retrieval/follow_up.h"
 
 namespace ibid {
@@ -47,7 +48,7 @@ Evidence evidence_for(const Query& query, const TurnContext& context, Readership
 }
 
 std::string rewording(ChatModel& model, std::string_view question, const History& history,
-                      const PromptBudget& budget, const TurnContext& context) {
+                      const Prefix& prefix, const PromptBudget& budget, const TurnContext& context) {
   context.on_event({Event::Kind::status, "Rewording the question"});
   std::string last;
   if (!history.exchanges.empty()) {
@@ -56,7 +57,7 @@ std::string rewording(ChatModel& model, std::string_view question, const History
                      clip(history.exchanges.back().answer, kRewordingBytes));
   }
   // Behind the usual system message, which thus stays cached.
-  ChatRequest request = build_request("", "", {}, budget);
+  ChatRequest request = build_request(prefix, "", "", {}, budget);
   request.messages.back().text = formatted(
       "{}Do not answer this question. Write it again on one line for a search engine, complete "
       "in itself and with other words for its key terms: {}",
@@ -84,16 +85,22 @@ Evidence evidence_for_both(Query query, const std::string& reworded, const TurnC
   return evidence.excerpts.empty() ? evidence_for(other, context, readership) : evidence;
 }
 
-Answer answer_by(ChatModel& model, std::string_view question, const Query& query,
+Answer answer_by(ChatModel& reached, std::string_view question, const Query& query,
                  const History& history, const TurnContext& context) {
   using enum Readership::Kind;
-  context.on_event({.kind = Event::Kind::model, .model = &model});
-  const PromptBudget budget = prompt_budget(model.context_tokens(), question);
+  context.on_event({.kind = Event::Kind::model, .model = &reached});
+  const std::optional<SlashCommand> command = parse_command(question);
+  TaskLoop task(reached, context.equip(reached), command, context);
+  ChatModel& model = task.model();
+  const Prefix prefix = task.prefix();
+  const std::string request = command ? command->request : std::string(question);
+  const std::string background = context.memory + task.screen();
+  const PromptBudget budget = prompt_budget(model.context_tokens(), prefix, request, background);
   const std::string reworded =
-      context.rewrite ? rewording(model, question, history, budget, context) : "";
+      context.rewrite ? rewording(model, question, history, prefix, budget, context) : "";
   const Evidence evidence = evidence_for_both(
       query, reworded, context, {model.is_local() ? local_model : remote_model, budget.evidence});
-  const PromptNotes notes = prompt_notes(evidence, context.pinned, budget);
+  const PromptNotes notes = prompt_notes(evidence, context.pinned, budget, prefix.mode);
   if (notes.excerpts < evidence.excerpts.size()) {
     context.on_event({Event::Kind::notice,
                       formatted("The model has room for only {} of {}; choose fewer notes.",
@@ -109,15 +116,16 @@ Answer answer_by(ChatModel& model, std::string_view question, const Query& query
   }
   if (!model.is_local()) {
     context.on_event({Event::Kind::notice,
-                      formatted("{} is not on this machine; the {} and {} go to it.", model.name(),
+                      formatted("{} is not on this machine; the {} and {} go to it.{}", model.name(),
                                 history.exchanges.empty() ? "question" : "conversation",
-                                count_of(notes.excerpts, "excerpt"))});
+                                count_of(notes.excerpts, "excerpt"),
+                                prefix.tools.empty() ? "" : " So does what its tools read.")});
   }
   const std::vector<Exchange> told =
       recall(history, model, budget, notes.text.size(), context.on_event, context.stop);
-  context.on_event({Event::Kind::status, formatted("Waiting for {}", model.name())});
-  return written_answer(model, build_request(question, notes.text, told, budget), std::move(answer),
-                        context, question, evidence.connections);
+  return task.run(
+      build_request(prefix, request, context.memory + notes.text + task.screen(), told, budget),
+      {std::move(answer), request, evidence.connections});
 }
 
 }  // namespace
@@ -141,7 +149,10 @@ Answer answer_question(std::string_view question, const History& history,
   check_question(question);
   question = trim(question);
   if (!context.has_notes) return said_at_once({.text = std::string(kNoNotes)}, context.on_event);
-  const Query query = query_for(question, history.asked, context.pinned);
+  // The name of a command is nothing to search for.
+  const std::optional<SlashCommand> command = parse_command(question);
+  const Query query = query_for(command && !command->words.empty() ? command->words : question,
+                                history.asked, context.pinned);
   if (const auto model = context.model()) {
     return answer_by(*model, question, query, history, context);
   }

@@ -6,6 +6,7 @@
 
 #include "chat/event.h"
 #include "chat/history.h"
+#include "chat/task.h"
 #include "grounding/answer.h"
 #include "retrieval/evidence/evidence.h"
 
@@ -30,6 +31,10 @@ struct TurnContext {
   std::function<std::unique_ptr<ChatModel>()> model;
   // By the search model. Gives nothing if none took part in find_evidence().
   std::function<std::vector<Embedding>(std::span<const std::string> texts)> embed;
+  // What the model may do. Called once, after model().
+  std::function<Equipment(ChatModel& model)> equip;
+  std::string memory;  // See memory_for_prompt.
+  Steering* steering = nullptr;
   EventSink on_event;
   std::stop_token stop;
 };

@@ -6,6 +6,8 @@
 
 #include "llm/model.h"
 #include "retrieval/evidence/evidence.h"
+#include "store/turn_record.h"
+#include "tools/tool.h"
 
 namespace ibid {
 
@@ -14,15 +16,28 @@ struct Exchange {
   std::string answer;
 };
 
-// How a context is shared out. Sizes are bytes, at a cautious guess of bytes to a token.
+// What every request of a mode starts with. It never changes, so an engine can keep it cached.
+struct Prefix {
+  Mode mode = Mode::notes;
+  std::vector<ToolSpec> tools;
+};
+
+inline constexpr std::size_t kBytesPerToken = 2;  // A cautious guess.
+int tokens_of(std::span<const ToolSpec> tools);
+
+// How a context is shared out. Sizes are bytes.
 struct PromptBudget {
   int output_tokens;
   std::size_t evidence;
   std::size_t history;
 };
 
-// Throws Fault::limit if the question alone does not fit.
-PromptBudget prompt_budget(int context_tokens, std::string_view question);
+// Throws Fault::limit if the question alone does not fit, with the `background` that goes with it.
+PromptBudget prompt_budget(int context_tokens, const Prefix& prefix, std::string_view question,
+                           std::string_view background);
+
+// What the user has on the screen, for a model with tools.
+std::string screen_text(const Screen& screen);
 
 // The evidence as the model reads it. Excerpts are numbered from 1, in their order.
 struct PromptNotes {
@@ -30,15 +45,15 @@ struct PromptNotes {
   std::size_t excerpts = 0;  // How many had room; the others are left out.
 };
 
+// A model with tools is also told each note's path.
 PromptNotes prompt_notes(const Evidence& evidence, std::span<const Pinned> pinned,
-                         const PromptBudget& budget);
+                         const PromptBudget& budget, Mode mode);
 
-// What every request starts with. Sent ahead of a question, it leaves that in the engine's cache.
-ChatRequest warm_request();
+// Sent ahead of a question, it leaves the prefix in the engine's cache.
+ChatRequest warm_request(const Prefix& prefix);
 
-// The system message never changes, so that an engine can keep it cached; all that does change
-// comes last.
-ChatRequest build_request(std::string_view question, std::string_view notes,
+// All that changes comes last.
+ChatRequest build_request(const Prefix& prefix, std::string_view question, std::string_view notes,
                           std::span<const Exchange> history, const PromptBudget& budget);
 
 // Asks for a summary of about that many bytes, which takes in the one before.

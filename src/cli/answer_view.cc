@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/format.h"
+#include "cli/card_view.h"
 #include "cli/details_view.h"
 #include "cli/terminal.h"
 
@@ -40,13 +41,21 @@ void AnswerView::show(const Event& event) {
       details_.update(*event.details);
       if (!json_) show_early_details(*event.details);
       return;
+    case Event::Kind::call:
+      if (!event.details->contains("result")) return;
+      calls_.push_back(*event.details);
+      after_call_ = true;
+      end_line();
+      return show_call(*event.details);
+    case Event::Kind::mode:
     case Event::Kind::model:
     case Event::Kind::sources:
     case Event::Kind::usage:
       return;
     case Event::Kind::text:
       if (json_) return;
-      write(stdout, event.text);
+      // The step between two replies sets them apart already.
+      write(stdout, event.text.substr(std::exchange(after_call_, false) && event.text.starts_with("\n\n") ? 2 : 0));
       mid_line_ = true;
   }
 }
@@ -55,11 +64,15 @@ void AnswerView::finish(const Answer& answer) {
   if (json_) {
     Json json = to_json(answer);
     json.update(details_);
+    if (!calls_.empty()) json["calls"] = calls_;
     return print_json(json);
   }
   end_line();
   if (details_.contains("card")) return show_card(details_["card"], answer.sources);
   const bool cites = std::ranges::any_of(answer.sources, &Source::cited);
+  const bool only_reports = answer.status == AnswerStatus::unverified && answer.cautions.empty();
+  if (was_paused()) tell(details_["limit"]["text"].get<std::string>(), Style::caution);
+  if (only_reports) return;
   if (!answer.sources.empty()) print(cites ? "" : "\nRead, but not cited:", Style::dim);
   for (const Source& source : answer.sources) {
     if (source.cited != cites) continue;
@@ -71,6 +84,9 @@ void AnswerView::finish(const Answer& answer) {
   if (!answer.cautions.empty()) print("");
   for (const std::string& caution : answer.cautions) {
     print(caution.starts_with("[!]") ? caution : "! " + caution, Style::caution);
+  }
+  for (const Json& task : details_.value("suggested_tasks", Json::array())) {
+    tell("Add as a task? /todo " + task.get<std::string>());
   }
 }
 

@@ -18,10 +18,13 @@ class AnswerView {
   void finish(const Answer& answer);
   // Before an error is shown.
   void end_line();
+  bool was_paused() const { return details_.contains("limit"); }
 
  private:
   bool json_;
   bool mid_line_ = false;
+  bool after_call_ = false;
+  Json calls_ = Json::array();
   Json details_ = Json::object();
 };
 

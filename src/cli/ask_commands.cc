@@ -2,126 +2,180 @@
 
 #include <clocale>
 #include <cstdlib>
+#include <deque>
 #include <iostream>
+#include <nlohmann/json.hpp>
 
+#include "app/changes/undo.h"
 #include "app/checkup.h"
-#include "app/turns/saved_turn.h"
-#include "app/turns/warming.h"
+#include "app/turns/past_tasks.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "cli/answer_view.h"
-#include "cli/commands.h"
-#include "cli/interrupt.h"
+#include "cli/asker.h"
 #include "cli/terminal.h"
 
 namespace ibid::cli {
 namespace {
 
-class Asker {
- public:
-  explicit Asker(const Call& call)
-      : call_(call),
-        app_(call.home),
-        vault_(std::make_shared<OpenVault>(app_, app_.vault_root(call.vault))) {}
+constexpr std::string_view kGreeting =
+    "Ask a question. /mode change lets the model change notes, /deeper searches wider, /new starts "
+    "afresh, /help lists the rest. Ctrl-C stops an answer, /quit or Ctrl-D leaves.";
 
-  OpenVault& vault() { return *vault_; }
-  void start_afresh() { conversation_.clear(); }
+constexpr std::string_view kHelp = R"(/mode [notes|read|change]  no tools, those that read, or all
+/create /edit /tag /rename /tasks WORDS  one request in Change mode
+/todo WORDS     add a task, with no model
+/review         show a task's changes together before any is made; again to turn off
+/undo [task]    take back the last change, or its whole task
+/continue       go on with a task that was paused or stopped
+/grants [reset] what you have allowed in this conversation
+/check          test again whether the model can call tools
+/deeper         ask again with a wider search
+/new  /quit
+While a task runs, a line steers it, and /next WORDS queues another.
+/queue [run|clear]  a queue that has paused)";
 
-  std::optional<ModelChoice> choice() const {
-    if (!(call_.endpoint.empty() && call_.model.empty()) && !ai_is_on(vault_->settings())) {
-      fail(Fault::usage, "AI is turned off; turn it on with `ibid config set ai on`");
-    }
-    if (!call_.endpoint.empty()) {
-      return ModelChoice{ModelChoice::Provider::endpoint, call_.model, call_.endpoint};
-    }
-    return call_.model.empty() ? chosen_model(vault_->settings()) : ModelChoice::parse(call_.model);
-  }
-
-  void ask_once(std::string_view question) {
-    show([&](const EventSink& on_event, const Monitor& monitor) {
-      const auto model = choice();
-      const Reach reach{
-          .vaults = {vault_.get()}, .off_limits = {app_, model}, .deeper = call_.deeper};
-      return ibid::ask(app_, {}, question, reach, model, model_options(vault_->settings()),
-                       on_event, monitor);
-    });
-  }
-
-  void ask_and_save(std::string_view question, const std::string& dug_from = {}) {
-    check_question(question);
-    show([&](const EventSink& on_event, const Monitor& monitor) {
-      const TurnSetting setting{
-          [&](std::string_view id) { return id == vault_->id() ? vault_ : nullptr; }, choice(),
-          model_options(vault_->settings()), on_event, monitor};
-      const Scope scope{.vaults = {vault_->id()}};
-      TurnLog log(app_.conversations(),
-                  {.conversation = conversation(scope),
-                   .replaces = dug_from,
-                   .question = std::string(question),
-                   .scope = scope,
-                   .deeper = !dug_from.empty()},
-                  {});
-      if (setting.model) warming_.was_asked(*setting.model);
-      return run_saved_turn(app_, log, {}, setting);
-    });
-  }
-
-  void dig_deeper() {
-    const auto turns = app_.conversations().turns(conversation({.vaults = {vault_->id()}}));
-    if (turns.empty()) fail(Fault::usage, "ask a question first");
-    ask_and_save(turns.back().question, turns.back().id);
-  }
-
-  void warm() {
-    if (const auto model = choice()) warming_.warm(*model, model_options(vault_->settings()));
-  }
-
- private:
-  // A new one if there is none yet, or it was deleted in the app.
-  const std::string& conversation(const Scope& scope) {
-    try {
-      app_.conversations().conversation(conversation_);
-    } catch (const Error& error) {
-      if (error.fault() != Fault::not_found) throw;
-      conversation_ = app_.conversations().create(scope).id;
-    }
-    return conversation_;
-  }
-
-  void show(const std::function<Answer(const EventSink&, const Monitor&)>& turn) const {
-    const Interrupt interrupt;
-    AnswerView view(call_.json);
-    try {
-      view.finish(
-          turn([&](const Event& event) { view.show(event); }, progress_monitor(interrupt.token())));
-    } catch (const Error&) {
-      view.end_line();
-      throw;
-    }
-  }
-
-  const Call& call_;
-  App app_;
-  std::shared_ptr<OpenVault> vault_;
-  std::string conversation_;
-  Warming warming_{app_.home()};
-};
-
-std::optional<std::string> next_line() {
+std::optional<std::string> next_line(const std::string& prompt) {
   if (!is_terminal(stdin) || !is_terminal(stdout)) {
     std::string line;
     return std::getline(std::cin, line) ? std::optional(line) : std::nullopt;
   }
   print("");
-  const std::unique_ptr<char, void (*)(void*)> line(readline("> "), std::free);
+  const std::unique_ptr<char, void (*)(void*)> line(readline(prompt.c_str()), std::free);
   if (!line) return std::nullopt;
   if (*line != '\0') add_history(line.get());
   return line.get();
 }
 
-constexpr std::string_view kChatHelp =
-    "Ask a question. /deeper asks it again with a wider search, /new starts afresh, Ctrl-C stops "
-    "an answer, /quit or Ctrl-D leaves.";
+// "all edits", some tools, or nothing.
+std::string granted(const Grants& grants) {
+  const Json json = grants.json();
+  return json["all_edits"] ? "all edits" : join(json["tools"].get<std::vector<std::string>>(), ", ");
+}
+
+class Chat {
+ public:
+  explicit Chat(Asker& asker) : asker_(asker) {}
+
+  int run() {
+    int status = 0;
+    while (const auto line = next()) {
+      const std::string_view text = trim(*line);
+      if (text == "/quit" || text == "/exit") break;
+      try {
+        if (!text.empty()) take(text);
+      } catch (const Error& error) {
+        tell(error.what(), error.fault() == Fault::cancelled ? Style::dim : Style::bad);
+        status = is_terminal(stdin) ? 0 : 1;
+        pause_queue();
+      }
+    }
+    return status;
+  }
+
+ private:
+  std::optional<std::string> next() {
+    if (paused_ || queue_.empty()) return leaves_ ? std::nullopt : next_line(prompt());
+    std::string line = std::move(queue_.front());
+    queue_.pop_front();
+    tell(formatted("\n{}{}", prompt(), line), Style::bold);
+    return line;
+  }
+
+  std::string prompt() {
+    const std::string allowed = granted(asker_.grants());
+    return formatted("{}{}{}> ", allowed.empty() ? "" : formatted("[{} allowed] ", allowed),
+                     asker_.mode() == Mode::change ? "change" : "", asker_.reviews() ? " review" : "");
+  }
+
+  void pause_queue() {
+    if (queue_.empty() || std::exchange(paused_, true)) return;
+    tell(formatted("The queue is paused, with {}: /queue run, or /queue clear.",
+                   count_of(queue_.size(), "question")));
+  }
+
+  void ask(std::string_view question, const std::string& dug_from = {}) {
+    const auto on_line = [&](const std::optional<std::string>& line, Steering& steering) {
+      if (!line || *line == "/quit") {
+        leaves_ = true;
+      } else if (*line == "/grants reset") {
+        asker_.grants().reset();
+      } else if (line->starts_with('/') || !steering.add(*line)) {
+        queue_.push_back(line->starts_with("/next ") ? line->substr(line->find(' ') + 1) : *line);
+        tell("Queued.");
+      } else {
+        tell("Noted for the running task.");
+      }
+    };
+    if (queue_.empty()) paused_ = false;
+    if (asker_.ask_and_save(question, on_line, dug_from)) return;
+    tell("/continue goes on with it.");
+    pause_queue();
+  }
+
+  void take(std::string_view text) {
+    const std::string_view name = text.substr(0, text.find(' '));
+    const std::string_view rest = trim(text.substr(name.size()));
+    if (name == "/mode") return set_mode(rest);
+    if (name == "/undo") return undo(rest);
+    if (name == "/queue") return show_queue(rest);
+    if (name == "/grants") return show_grants(rest);
+    if (name == "/next" && !rest.empty()) return ask(rest);
+    if (text == "/continue" || text == "/deeper") return go_on(text == "/deeper");
+    if (text == "/new") {
+      queue_.clear();
+      asker_.start_afresh();
+    } else if (text == "/review") {
+      asker_.set_review(!asker_.reviews());
+      tell(asker_.reviews() ? "A task's changes are shown together." : "Each change is shown alone.");
+    } else if (text == "/check") {
+      tell(asker_.check_tools() ? "The model can call tools." : "The model cannot call tools.");
+    } else if (rest.empty() && text.rfind('/') == 0) {
+      tell(kHelp);
+    } else {
+      ask(text);
+    }
+  }
+
+  void set_mode(std::string_view name) {
+    if (!name.empty()) asker_.set_mode(mode_from(name));
+    tell(formatted("Mode: {}.", name_of(asker_.mode())));
+    if (is_terminal(stdin)) asker_.warm();
+  }
+
+  void undo(std::string_view what) {
+    if (!what.empty() && what != "task") fail(Fault::usage, "say /undo, or /undo task");
+    for (const Change& change : undo_changes(asker_.vault(), {.whole_task = what == "task"})) {
+      print("Undid: " + describe(change));
+    }
+  }
+
+  void show_queue(std::string_view what) {
+    if (what == "clear") queue_.clear();
+    if (what == "run") paused_ = false;
+    if (queue_.empty()) tell("Nothing is queued.");
+    for (const std::string& line : queue_) tell("Queued: " + line);
+  }
+
+  void show_grants(std::string_view what) {
+    if (what == "reset") asker_.grants().reset();
+    const std::string allowed = granted(asker_.grants());
+    tell(allowed.empty() ? "Every change asks first." : formatted("Allowed: {}.", allowed));
+  }
+
+  void go_on(bool deeper) {
+    const std::vector<TurnRecord> turns = asker_.turns();
+    if (turns.empty()) fail(Fault::usage, "ask a question first");
+    if (deeper) return ask(turns.back().question, turns.back().id);
+    if (!was_interrupted(turns.back())) fail(Fault::usage, "no task is paused");
+    ask("Continue");
+  }
+
+  Asker& asker_;
+  // While a turn runs, only its listener touches these.
+  std::deque<std::string> queue_;
+  bool paused_ = false;
+  bool leaves_ = false;
+};
 
 }  // namespace
 
@@ -146,26 +200,8 @@ int chat(const Call& call) {
                  model ? "answered by " + model->text() : "answered with quotes"),
        Style::bold);
   if (!model && is_terminal(stderr)) tell(model_offer());
-  tell(kChatHelp);
-  int status = 0;
-  while (const auto line = next_line()) {
-    const std::string_view text = trim(*line);
-    if (text == "/quit" || text == "/exit") break;
-    if (text == "/new") {
-      asker.start_afresh();
-    } else if (text != "/deeper" && text.starts_with('/') && !text.contains(' ') &&
-               text.rfind('/') == 0) {
-      tell(kChatHelp);
-    } else if (!text.empty()) {
-      try {
-        text == "/deeper" ? asker.dig_deeper() : asker.ask_and_save(text);
-      } catch (const Error& error) {
-        tell(error.what(), error.fault() == Fault::cancelled ? Style::dim : Style::bad);
-        status = is_terminal(stdin) ? 0 : 1;
-      }
-    }
-  }
-  return status;
+  tell(kGreeting);
+  return Chat(asker).run();
 }
 
 }  // namespace ibid::cli

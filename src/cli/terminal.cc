@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <mutex>
 #include <utility>
 
 #include "base/clock.h"
@@ -14,6 +15,7 @@
 namespace ibid::cli {
 namespace {
 
+std::recursive_mutex writing;
 bool status_shown = false;
 
 void put(std::FILE* stream, std::string_view bytes) {
@@ -91,6 +93,7 @@ bool is_terminal(std::FILE* stream) {
 
 void write(std::FILE* stream, std::string_view text, Style style) {
   constexpr std::array<std::string_view, 7> kCodes = {"", "1", "2", "36", "32", "33", "31"};
+  const std::scoped_lock lock(writing);
   clear_status();
   if (style == Style::plain || environment("NO_COLOR") || !is_terminal(stream)) {
     return put(stream, harmless(text));
@@ -115,11 +118,13 @@ void show_status(std::string_view text) {
   if (!is_terminal(stderr)) return;
   winsize size{};
   ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+  const std::scoped_lock lock(writing);
   write(stderr, clip(text, size.ws_col > 1 ? size.ws_col - 1 : 79), Style::dim);
   status_shown = true;
 }
 
 void clear_status() {
+  const std::scoped_lock lock(writing);
   if (std::exchange(status_shown, false)) put(stderr, "\r\x1b[K");
 }
 

@@ -7,8 +7,7 @@
 #include "base/json.h"
 #include "base/progress.h"
 
-// Results go to standard output; progress and messages go to standard error. For one thread at a
-// time.
+// Results go to standard output; progress and messages go to standard error.
 namespace ibid::cli {
 
 enum class Style { plain, bold, dim, accent, good, caution, bad };

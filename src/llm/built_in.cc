@@ -28,11 +28,15 @@ class BuiltInModel final : public ChatModel {
                .keep_alive = std::chrono::seconds(-1),  // The runtime ends the whole engine.
                .takes_system_message =
                    model.has_renderer || template_takes_system_message(model.prompt_template)};
+    if (!model.has_renderer && !model.prompt_template.empty()) {
+      calls_tools_ = model.prompt_template.contains(".Tools");
+    }
   }
 
   std::string name() const override { return target_.model; }
   bool is_local() const override { return true; }
   int context_tokens() const override { return target_.context_tokens; }
+  std::optional<bool> calls_tools() const override { return calls_tools_; }
 
   Reply stream(const ChatRequest& request, const DeltaSink& on_delta,
                const std::stop_token& stop) override {
@@ -60,6 +64,7 @@ class BuiltInModel final : public ChatModel {
   ModelOptions options_;
   Home home_;
   OllamaTarget target_;
+  std::optional<bool> calls_tools_;
 };
 
 }  // namespace

@@ -39,6 +39,9 @@ struct ChatRequest {
   std::vector<ToolSpec> tools;
   int max_output_tokens = 1024;
   std::optional<double> temperature;
+  std::string reply_schema;  // JSON Schema text, to which the reply is held.
+  // If there are any, the reply should call one of these. Only some models can be made to.
+  std::vector<std::string> expected_tools;
 };
 
 struct Delta {
@@ -73,6 +76,8 @@ class ChatModel {
   virtual bool is_local() const = 0;
   // How many tokens a request and its reply may hold together.
   virtual int context_tokens() const = 0;
+  // Nothing if its server does not say.
+  virtual std::optional<bool> calls_tools() const { return std::nullopt; }
 
   // Calls `on_delta` on this thread as the reply arrives. Throws Error, with Fault::cancelled
   // after a stop. A prompt that does not fit is refused with Fault::limit, never cut.

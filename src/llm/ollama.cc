@@ -68,16 +68,19 @@ Json body_for(const OllamaTarget& target, const ChatRequest& request) {
             {"keep_alive", target.keep_alive.count()},
             {"options", options}};
   if (!request.tools.empty()) body["tools"] = tools_json(request.tools);
+  if (!request.reply_schema.empty()) body["format"] = parse_json(request.reply_schema, "a schema");
   return body;
 }
 
 class OllamaModel final : public ChatModel {
  public:
-  OllamaModel(OllamaTarget target, bool local) : target_(std::move(target)), local_(local) {}
+  OllamaModel(OllamaTarget target, bool local, std::optional<bool> calls_tools)
+      : target_(std::move(target)), local_(local), calls_tools_(calls_tools) {}
 
   std::string name() const override { return target_.model; }
   bool is_local() const override { return local_; }
   int context_tokens() const override { return target_.context_tokens; }
+  std::optional<bool> calls_tools() const override { return calls_tools_; }
 
   Reply stream(const ChatRequest& request, const DeltaSink& on_delta,
                const std::stop_token& stop) override {
@@ -87,6 +90,7 @@ class OllamaModel final : public ChatModel {
  private:
   OllamaTarget target_;
   bool local_;
+  std::optional<bool> calls_tools_;
 };
 
 Json describe_model(const Server& server, const std::string& name, const std::stop_token& stop) {
@@ -155,7 +159,12 @@ std::unique_ptr<ChatModel> connect_ollama(const ModelChoice& choice, const Model
                                 template_takes_system_message(prompt_template) ||
                                 text_in(shown, "modelfile").contains("\nRENDERER ");
   target.server.timeout = options.timeout;
-  return std::make_unique<OllamaModel>(target, !cloud && is_loopback(target.server.url));
+  std::optional<bool> calls_tools;
+  if (const Json& capabilities = member(shown, "capabilities"); !capabilities.empty()) {
+    calls_tools = std::ranges::contains(capabilities, Json("tools"));
+  }
+  return std::make_unique<OllamaModel>(target, !cloud && is_loopback(target.server.url),
+                                       calls_tools);
 }
 
 std::optional<std::vector<ModelInfo>> ollama_models() {

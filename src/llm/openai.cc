@@ -104,6 +104,7 @@ class EndpointModel final : public ChatModel {
     };
     return drop("max_completion_tokens", takes_max_tokens_) ||
            drop("stream_options", takes_stream_options_) ||
+           drop("response_format", takes_schema_) ||
            drop("temperature", takes_temperature_) || drop(reasoning_field_, takes_reasoning_);
   }
 
@@ -136,6 +137,10 @@ class EndpointModel final : public ChatModel {
     if (takes_stream_options_) body["stream_options"]["include_usage"] = true;
     if (takes_temperature_ && request.temperature) body["temperature"] = *request.temperature;
     if (!request.tools.empty()) body["tools"] = tools_json(request.tools);
+    if (takes_schema_ && !request.reply_schema.empty()) {
+      const Json format{{"name", "reply"}, {"schema", parse_json(request.reply_schema, "a schema")}};
+      body["response_format"] = {{"type", "json_schema"}, {"json_schema", format}};
+    }
     return body;
   }
 
@@ -195,6 +200,7 @@ class EndpointModel final : public ChatModel {
   bool takes_stream_options_ = true;
   bool takes_temperature_ = true;
   bool takes_reasoning_ = true;
+  bool takes_schema_ = true;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/assistant/tool_support.h"
 #include "app/turns/scopes.h"
 #include "app/turns/turns.h"
 #include "app/vaults/workspace.h"
@@ -40,11 +41,21 @@ TurnFiles::File file_from(const Json& json) {
   return file;
 }
 
+std::optional<Mode> mode_in(const Json& body) {
+  return field<std::string>(body, "mode").transform(mode_from);
+}
+
 Ask ask_from(const Json& body) {
   Ask ask{.question = field<std::string>(body, "question"),
           .scope = scope_in(body),
           .replace = field<std::string>(body, "replace").value_or(""),
-          .deeper = field<bool>(body, "deeper").value_or(false)};
+          .deeper = field<bool>(body, "deeper").value_or(false),
+          .mode = mode_in(body),
+          .review = field<bool>(body, "review")};
+  if (const Json* notes = given(body, "selected")) {
+    auto& selected = ask.selected.emplace();
+    for (const Json& note : *notes) selected.push_back(note_ref_from(note));
+  }
   if (const Json* open = given(body, "open")) {
     ask.open = {note_ref_from(*open), field<std::string>(*open, "unsaved"),
                 field<std::string>(*open, "selection").value_or("")};
@@ -83,8 +94,15 @@ void add_conversation_routes(Router& router, Workspace& workspace, Turns& turns)
                                     .pinned = field<bool>(body, "pinned"),
                                     .scope = scope_in(body),
                                     .deleted = field<bool>(body, "deleted")};
-    if (change.deleted.value_or(false)) turns.stop(request.parameter("id"));
-    const ConversationRecord changed = app.conversations().change(request.parameter("id"), change);
+    const std::string& id = request.parameter("id");
+    const auto changes_vaults = [&] {
+      return !std::ranges::is_permutation(change.scope->vaults,
+                                          app.conversations().conversation(id).scope.vaults);
+    };
+    if (change.deleted ? *change.deleted : change.scope && changes_vaults()) {
+      turns.vaults_changed(id);
+    }
+    const ConversationRecord changed = app.conversations().change(id, change);
     workspace.feed().post_conversations();
     return to_json(changed);
   });
@@ -121,13 +139,57 @@ void add_turn_routes(Router& router, Workspace& workspace, Turns& turns) {
   });
 }
 
+void add_guiding_routes(Router& router, App& app, Turns& turns) {
+  router.json("POST", "/api/turns/:id/steer", [&](const Request& request) {
+    turns.steer(app.conversations().turn(request.parameter("id")).id,
+                request.json().at("text").get<std::string>());
+    return Json();
+  });
+  using Action = std::function<void(const std::string& conversation, const Json& body)>;
+  const auto add = [&](const char* method, std::string_view part, Action action) {
+    router.json(method, formatted("/api/conversations/:id/{}", part),
+                [&, action = std::move(action)](const Request& request) {
+                  const std::string id = app.conversations().conversation(request.parameter("id")).id;
+                  if (action) action(id, request.json());
+                  return turns.tasks().json(id);
+                });
+  };
+  add("GET", "task", nullptr);
+  add("DELETE", "grants", [&](const std::string& id, const Json&) { turns.tasks().end_grants(id); });
+  add("POST", "queue",
+      [&](const std::string& id, const Json& body) { turns.enqueue(id, ask_from(body)); });
+  add("PATCH", "queue", [&](const std::string& id, const Json& body) {
+    if (const auto one = field<std::string>(body, "remove")) turns.tasks().remove(id, *one);
+    if (const auto paused = field<bool>(body, "paused")) turns.tasks().set_paused(id, *paused);
+  });
+}
+
+void add_tool_support_routes(Router& router, Workspace& workspace) {
+  App& app = workspace.app();
+  router.json("GET", "/api/model/tools",
+              [&](const Request&) { return remembered_tool_support(app, workspace.chat_model()); });
+  router.json("POST", "/api/model/tools", [&](const Request& request) {
+    const auto choice = workspace.chat_model();
+    if (choice) {
+      const auto model = connect(*choice, model_options(app.settings()), app.home(), request.stop);
+      calls_tools(app, *choice, *model, field<bool>(request.json(), "again").value_or(false),
+                  request.stop);
+    }
+    return remembered_tool_support(app, choice);
+  });
+}
+
 }  // namespace
 
 void add_chat_routes(Router& router, Workspace& workspace, Turns& turns) {
   add_conversation_routes(router, workspace, turns);
   add_turn_routes(router, workspace, turns);
-  router.json("POST", "/api/warm", [&](const Request&) {
-    turns.warm();
+  add_guiding_routes(router, workspace.app(), turns);
+  add_tool_support_routes(router, workspace);
+  router.json("POST", "/api/warm", [&](const Request& request) {
+    const Json body = request.json();
+    turns.warm(mode_in(body), field<std::vector<std::string>>(body, "vaults")
+                                  .value_or(std::vector<std::string>()));
     return Json();
   });
   router.json("POST", "/api/attachments/check", [](const Request& request) {

@@ -48,6 +48,7 @@ class StateCalls {
 
   void follow(EventStream& stream) {
     const ChangeFeed& feed = workspace_.feed();
+    const auto window = turns_.tasks().window();
     Json shown;
     for (ChangeFeed::News news{.position = feed.position(), .state = true};
          !stream.stop().stop_requested(); news = feed.wait(news.position, stream.stop())) {
@@ -123,6 +124,7 @@ class StateCalls {
 
   Json remove_vault(const Request& request) {
     workspace_.remove(request.parameter("id"));
+    turns_.settings_changed();
     return {};
   }
 
@@ -143,6 +145,7 @@ class StateCalls {
     } else {
       models_.use(name.get<std::string>(), request.stop);
     }
+    turns_.settings_changed();
     workspace_.feed().post_state();
     return state_json();
   }

@@ -75,6 +75,7 @@ std::int64_t make_room(Database& database, const TurnRecord& turn) {
 // Nor is one that read an attached file, which belongs to its conversation alone.
 bool is_worth_searching(const TurnRecord& turn) {
   return turn.state == TurnRecord::State::done && turn.status == "grounded" &&
+         turn.mode != Mode::change &&
          !turn.model.empty() && std::ranges::any_of(turn.sources, &SourceRecord::cited) &&
          std::ranges::all_of(turn.sources, [](const SourceRecord& source) {
            return source.turn.empty() ? !source.vault_id.empty() : !source.cited;
@@ -240,7 +241,14 @@ void Conversations::write_lookups(const TurnRecord& turn) {
     }
   }
   if (turn.open) add_note(database_, turn.id, "read", *turn.open);
-  if (const Json details = parse_json(turn.details, "a saved turn"); details.contains("card")) {
+  const Json details = parse_json(turn.details, "a saved turn");
+  for (const Json& note : details.value("tool_notes", Json::array())) {
+    add_note(database_, turn.id, "read", {note.at("vault_id"), note.at("path")});
+  }
+  if (!turn.calls.empty() || !turn.steering.empty()) {
+    database_.prepare("INSERT OR IGNORE INTO tasks VALUES (?)").run(turn.id);
+  }
+  if (details.contains("card")) {
     database_.prepare("INSERT OR REPLACE INTO cards VALUES (?, ?)")
         .run(turn.id, details["card"].value("subject", ""));
   } else if (is_worth_searching(turn)) {
@@ -282,15 +290,17 @@ TurnEvent Conversations::end_turn(const TurnRecord& turn, std::span<const TurnEv
 std::vector<PastTurn> Conversations::turns_before(std::string_view turn) {
   const auto lock = enter();
   Statement rows = database_.prepare(
-      R"(SELECT t.id, t.question, t.answer, c.turn IS NOT NULL, c.subject
+      R"(SELECT t.id, t.question, t.answer, c.turn IS NOT NULL, c.subject, t.id IN tasks
          FROM turns this JOIN turns t USING (conversation) LEFT JOIN cards c ON c.turn = t.id
-         WHERE this.id = ? AND t.deleted = 0 AND t.position < this.position AND t.state = 'done'
+         WHERE this.id = ? AND t.deleted = 0 AND t.position < this.position
+           AND (t.state = 'done' OR t.id IN tasks)
          ORDER BY t.position, t.started)");
   Statement notes = database_.prepare("SELECT role, vault, path FROM turn_notes WHERE turn = ?");
   std::vector<PastTurn> all;
   for (rows.with(turn); rows.next();) {
     PastTurn& past = all.emplace_back(std::string(rows.text(0)), std::string(rows.text(1)),
                                       std::string(rows.text(2)));
+    past.is_task = rows.integer(5) != 0;
     if (rows.integer(3) != 0) {
       past.card_subject = rows.text(4);
       continue;
@@ -334,7 +344,7 @@ std::vector<NoteRef> Conversations::read_notes_behind(std::string_view turn) {
   Statement rows = database_.prepare(
       R"(SELECT vault, path FROM turns this JOIN turns t USING (conversation)
            JOIN turn_notes n ON n.turn = t.id
-         WHERE this.id = ?1 AND t.position < this.position AND t.state = 'done'
+         WHERE this.id = ?1 AND t.position < this.position AND (t.state = 'done' OR t.id IN tasks)
            AND t.started <= this.started AND (t.deleted = 0 OR t.deleted >= this.started)
            AND role != 'withheld' AND t.id NOT IN (SELECT turn FROM cards)
          EXCEPT SELECT vault, path FROM turn_notes WHERE turn = ?1 AND role = 'withheld'

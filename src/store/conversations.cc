@@ -54,6 +54,7 @@ constexpr std::array kMigrations = {
          turn TEXT PRIMARY KEY REFERENCES turns ON DELETE CASCADE, subject TEXT NOT NULL);
        CREATE TABLE cited_answers (
          turn TEXT PRIMARY KEY REFERENCES turns ON DELETE CASCADE, folded TEXT NOT NULL);)",
+    "CREATE TABLE tasks (turn TEXT PRIMARY KEY REFERENCES turns ON DELETE CASCADE);",
 };
 
 constexpr std::size_t kMaxTitle = 300;

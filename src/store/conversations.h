@@ -54,6 +54,7 @@ struct PastTurn {
   std::vector<NoteRef> withheld;  // Notes whose earlier turns were kept from it.
   std::optional<std::string>
       card_subject;  // Set for a card of notes, which counts as reading none.
+  bool is_task = false;  // It made calls, or was steered.
 };
 
 struct AnswerSearch {
@@ -106,7 +107,11 @@ class Conversations {
   // `log` is all of the turn's events before `end`, which this returns.
   TurnEvent end_turn(const TurnRecord& turn, std::span<const TurnEvent> log);
 
-  // The answered turns before this one, in order.
+  // Erases what turns hold of the note: quotes, the answers that cite it, and what tools read or
+  // wrote. Questions stay. Returns the number of turns.
+  std::size_t forget_note(const NoteRef& note);
+
+  // The turns before this one that were answered or made calls, in order.
   std::vector<PastTurn> turns_before(std::string_view turn);
   void set_withheld(std::string_view turn, std::span<const NoteRef> notes);
   // The turns whose answers a model wrote, soundly and citing only notes, and that are not deleted.

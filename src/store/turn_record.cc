@@ -11,6 +11,7 @@ namespace ibid {
 namespace {
 
 constexpr std::array<std::string_view, 4> kStates = {"running", "done", "stopped", "failed"};
+constexpr std::array<std::string_view, 3> kModes = {"notes", "read", "change"};
 
 using Texts = std::vector<std::string>;
 
@@ -58,6 +59,12 @@ void add_step(TurnRecord& turn, const Json& step) {
   turn.steps.push_back({step.at("text"), step.at("at")});
 }
 
+void set_call(TurnRecord& turn, const Json& call) {
+  const std::string id = call.at("id");
+  const auto known = std::ranges::find(turn.calls, id, &TurnRecord::Call::id);
+  (known == turn.calls.end() ? turn.calls.emplace_back(id) : *known).json = json_text(call);
+}
+
 void set_model(TurnRecord& turn, const Json& model) {
   turn.model = model.at("name");
   turn.model_is_local = model.at("local");
@@ -79,8 +86,11 @@ TurnRecord turn_from(const Json& json) {
                   .selection = optional_field<std::string>(json, "selection"),
                   .attachments = json.at("attachments").get<Texts>(),
                   .deeper = json.value("deeper", false),
+                  .mode = mode_from(json.value("mode", "notes")),
+                  .review = json.value("review", false),
                   .started = json.at("started"),
                   .events = json.at("events"),
+                  .steering = optional_field<Texts>(json, "steering"),
                   .notices = json.at("notices").get<Texts>(),
                   .reasoning = json.at("reasoning"),
                   .text = json.at("text"),
@@ -95,6 +105,10 @@ TurnRecord turn_from(const Json& json) {
   if (json.contains("model")) set_model(turn, json["model"]);
   if (json.contains("usage")) add_usage(turn, json["usage"]);
   for (const Json& step : json.at("steps")) add_step(turn, step);
+  for (const Json& call : optional_field<Json>(json, "calls")) set_call(turn, call);
+  for (const Json& note : optional_field<Json>(json, "selected")) {
+    turn.selected.push_back(note_ref_from(note));
+  }
   return turn;
 }
 
@@ -113,6 +127,12 @@ void fold_event(TurnRecord& turn, const TurnEvent& event) {
     add_step(turn, data);
   } else if (event.kind == "notice") {
     turn.notices.push_back(data.at("text"));
+  } else if (event.kind == "call") {
+    set_call(turn, data);
+  } else if (event.kind == "steer") {
+    turn.steering.push_back(data.at("text"));
+  } else if (event.kind == "mode") {
+    turn.mode = mode_from(data.at("mode").get<std::string>());
   } else if (event.kind == "model") {
     set_model(turn, data);
   } else if (event.kind == "sources") {
@@ -138,6 +158,21 @@ void cut_off(TurnRecord& turn, TurnRecord::State state) {
   for (SourceRecord& source : turn.sources) {
     source.cited = turn.text.contains(formatted("[{}]", source.number));
   }
+  for (TurnRecord::Call& call : turn.calls) {
+    Json json = parse_json(call.json, "a saved turn");
+    if (json["state"] != "running" && json["state"] != "waiting") continue;
+    json["state"] = "failed";
+    json["result"] = "The task ended before this step did.";
+    call.json = json_text(json);
+  }
+}
+
+std::string_view name_of(Mode mode) { return kModes.at(std::to_underlying(mode)); }
+
+Mode mode_from(std::string_view name) {
+  const auto* const mode = std::ranges::find(kModes, name);
+  if (mode == kModes.end()) fail(Fault::usage, "the mode is one of notes, read and change");
+  return static_cast<Mode>(mode - kModes.begin());
 }
 
 std::string_view name_of(TurnRecord::State state) { return kStates.at(std::to_underlying(state)); }
@@ -180,11 +215,14 @@ Json to_json(const TurnRecord& turn) {
                {"question", turn.question},
                {"scope", to_json(turn.scope)},
                {"attachments", turn.attachments},
+               {"mode", name_of(turn.mode)},
                {"state", name_of(turn.state)},
                {"started", turn.started},
                {"milliseconds", turn.milliseconds},
                {"events", turn.events},
                {"steps", Json::array()},
+               {"calls", Json::array()},
+               {"steering", turn.steering},
                {"notices", turn.notices},
                {"reasoning", turn.reasoning},
                {"text", turn.text},
@@ -195,6 +233,11 @@ Json to_json(const TurnRecord& turn) {
   }
   for (const SourceRecord& source : turn.sources) json["sources"].push_back(to_json(source));
   json["details"] = parse_json(turn.details, "a saved turn");
+  for (const TurnRecord::Call& call : turn.calls) {
+    json["calls"].push_back(parse_json(call.json, "a saved turn"));
+  }
+  for (const NoteRef& note : turn.selected) json["selected"].push_back(note_json(note));
+  if (turn.review) json["review"] = true;
   if (turn.deeper) json["deeper"] = true;
   if (turn.open) json["open"] = note_json(*turn.open);
   if (!turn.model.empty()) json["model"] = {{"name", turn.model}, {"local", turn.model_is_local}};

@@ -57,11 +57,18 @@ struct TokenCount {
   std::int64_t output = 0;
 };
 
+// No tools; those that read; or all.
+enum class Mode { notes, read, change };
+
 struct TurnRecord {
   enum class State { running, done, stopped, failed };
   struct Step {
     std::string text;
     std::int64_t at = 0;  // Milliseconds into the turn.
+  };
+  struct Call {
+    std::string id;
+    std::string json;  // `Call` in docs/api-assistant.md.
   };
 
   std::string id;
@@ -73,6 +80,9 @@ struct TurnRecord {
   std::string selection;
   std::vector<std::string> attachments;  // Their names.
   bool deeper = false;
+  Mode mode = Mode::notes;
+  bool review = false;
+  std::vector<NoteRef> selected;  // "These notes".
   std::int64_t started = 0;
 
   // What the events so far add up to.
@@ -80,6 +90,8 @@ struct TurnRecord {
   std::string model;  // Empty if the answer is only quotes.
   bool model_is_local = false;
   std::vector<Step> steps;
+  std::vector<Call> calls;
+  std::vector<std::string> steering;
   std::vector<std::string> notices;
   std::string reasoning;
   std::string text;  // "[n]" cites source n, and "[?]" something that was not read.
@@ -108,9 +120,13 @@ void fold_event(TurnRecord& turn, const TurnEvent& event);
 TurnEvent end_event(TurnRecord turn);
 
 // For a turn that ends before its answer does: it keeps what it has, and cites what that cites.
+// No call of it still runs or waits.
 void cut_off(TurnRecord& turn, TurnRecord::State state);
 
 std::string_view name_of(TurnRecord::State state);
+std::string_view name_of(Mode mode);
+// Throws Fault::usage.
+Mode mode_from(std::string_view name);
 std::int64_t epoch_millis();
 
 Json to_json(const Scope& scope);

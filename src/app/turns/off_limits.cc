@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "vault/exclusions.h"
+
 namespace ibid {
 namespace {
 
@@ -16,6 +18,7 @@ OffLimits::OffLimits(App& app, const std::optional<ModelChoice>& model) {
 }
 
 bool OffLimits::covers(const Path& root, std::string_view path) const {
+  if (is_memory_note(path)) return true;
   if (!overlaps(root)) return false;
   const Path file = root / path;
   std::error_code unknown;

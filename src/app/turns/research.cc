@@ -3,10 +3,13 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "app/assistant/notes_used.h"
+#include "app/assistant/todo.h"
 #include "app/turns/earlier_answers.h"
 #include "app/turns/filtering.h"
 #include "app/turns/finding.h"
 #include "app/vaults/scans.h"
+#include "chat/commands.h"
 #include "jobs/turns.h"
 
 namespace ibid {
@@ -151,26 +154,41 @@ std::optional<Reach> reach_of_card(const Reach& reach, std::string_view question
   return Reach{.pinned = std::move(notes), .off_limits = reach.off_limits, .deeper = reach.deeper};
 }
 
-}  // namespace
+void suggest_tasks(std::string_view question, const Answer& answer, const EventSink& on_event) {
+  std::vector<Span> cited;
+  for (const Source& source : answer.sources) {
+    if (source.cited) cited.push_back(source.span);
+  }
+  if (const auto tasks = suggested_tasks(question, answer.text, cited); !tasks.empty()) {
+    add_detail(on_event, "suggested_tasks", tasks);
+  }
+}
 
-Answer ask(App& app, const History& history, std::string_view question, const Reach& reach,
-           const std::optional<ModelChoice>& model, const ModelOptions& options,
-           const EventSink& on_event, const Monitor& monitor) {
-  check_question(question);
-  const Foreground foreground(app.home());
+Answer answer_from(App& app, const History& history, std::string_view question, const Reach& reach,
+                   const Assistance& assistance, NotesUsed& used_notes,
+                   const std::optional<ModelChoice>& model, const ModelOptions& options,
+                   const EventSink& on_event, const Monitor& monitor) {
+  if (assistance.mode == Mode::change && !model) {
+    if (parse_command(question)) {
+      fail(Fault::unavailable, "that command needs a chat model; only /todo works without one");
+    }
+    on_event({Event::Kind::notice, "With no chat model, only /todo can change a note."});
+  }
+  // "Find the plan and tag it" is no request for a card of notes.
+  const bool is_task = model && (assistance.mode == Mode::change || !assistance.earlier.empty());
   std::size_t notes = reach.pinned.size();
   for (OpenVault* vault : reach.vaults) {
     vault->freshen(monitor);
     notes += vault->index().snapshot()->totals().notes;
   }
   const std::optional<Reach> of_card = reach_of_card(reach, question, on_event);
-  if (!of_card && notes > 0) {
+  if (!of_card && notes > 0 && !is_task) {
     if (auto card = find_notes(reach, question, reach.card, on_event, monitor)) {
       return said_at_once(*std::move(card), on_event);
     }
   }
   const Reach& used = of_card ? *of_card : reach;
-  if (auto about_scan = answer_about_scan(used, question, on_event)) {
+  if (auto about_scan = is_task ? std::nullopt : answer_about_scan(used, question, on_event)) {
     return said_at_once(*std::move(about_scan), on_event);
   }
 
@@ -182,6 +200,18 @@ Answer ask(App& app, const History& history, std::string_view question, const Re
     }
     return connect(*model, options, app.home(), monitor.stop);
   };
+  const auto equip = [&](ChatModel& reached) {
+    Equipment equipment = equipment_for(app, assistance, *model, reached, monitor.stop);
+    equipment.on_result = std::bind_front(&NotesUsed::add_result, &used_notes);
+    if (equipment.mode != assistance.mode) {
+      on_event({Event::Kind::mode, name_of(equipment.mode)});
+      if (!assistance.vaults.empty()) {
+        on_event({Event::Kind::notice,
+                  formatted("{} cannot call tools, so it answers in Notes only.", reached.name())});
+      }
+    }
+    return equipment;
+  };
   const bool rewrite = std::ranges::any_of(used.vaults, [](const OpenVault* vault) {
     return vault->settings().text(setting::kRewrite) == "on";
   });
@@ -189,12 +219,15 @@ Answer ask(App& app, const History& history, std::string_view question, const Re
   if (of_card) before.asked.clear();
   Answer answer =
       answer_question(question, before,
-                      {.has_notes = notes > 0,
+                      {.has_notes = notes > 0 || is_task,
                        .rewrite = rewrite,
                        .pinned = used.pinned,
                        .find_evidence = std::bind_front(&Research::find_evidence, &research),
                        .model = open_model,
                        .embed = std::bind_front(&Research::embed, &research),
+                       .equip = equip,
+                       .memory = model ? memory_text(assistance) : "",
+                       .steering = assistance.guidance.steering.get(),
                        .on_event = on_event,
                        .stop = monitor.stop});
   if (Json mentions = known_mentions(reach.vaults, answer.text); !mentions.empty()) {
@@ -203,7 +236,41 @@ Answer ask(App& app, const History& history, std::string_view question, const Re
   if (answer.sources.empty()) {
     if (const auto notice = unread_scans_notice(used)) on_event({Event::Kind::notice, *notice});
   }
+  if (!is_task) suggest_tasks(question, answer, on_event);
   return answer;
+}
+
+}  // namespace
+
+Answer ask(App& app, const History& history, std::string_view question, const Reach& reach,
+           Assistance assistance, const std::optional<ModelChoice>& model,
+           const ModelOptions& options, const EventSink& on_event, const Monitor& monitor) {
+  check_question(question);
+  std::optional<Foreground> foreground(app.home());
+  Guidance& guidance = assistance.guidance;
+  if (guidance.approver) {
+    guidance.approver = [&, wait = guidance.approver](const Card& card, const std::stop_token& stop) {
+      foreground.reset();
+      Decision decision = wait(card, stop);
+      foreground.emplace(app.home());
+      return decision;
+    };
+  }
+  NotesUsed used_notes(assistance, on_event);
+  const EventSink watched = [&](const Event& event) {
+    if (event.kind != Event::Kind::call) return on_event(event);
+    const Json& call = *event.details;
+    for (const Json& change : call.value("changes", Json::array())) {
+      if (guidance.on_written) guidance.on_written(change.at("vault").get<std::string>());
+    }
+    on_event(event);
+    used_notes.add_call(call);
+  };
+  if (auto added = add_task_in_words(question, assistance, watched, monitor.stop)) {
+    return said_at_once(*std::move(added), on_event);
+  }
+  return answer_from(app, history, question, reach, assistance, used_notes, model, options, watched,
+                     monitor);
 }
 
 }  // namespace ibid

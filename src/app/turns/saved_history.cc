@@ -4,18 +4,24 @@
 #include <map>
 
 #include "app/keeping/checks.h"
+#include "app/turns/past_tasks.h"
+#include "app/vaults/writing.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "chat/commands.h"
+#include "vault/history.h"
 #include "vault/paths.h"
 
 namespace ibid {
 namespace {
 
+using Tasks = std::map<std::string, TurnRecord>;  // By id.
+
 // What has become of the notes that earlier turns read.
 class Standings {
  public:
-  Standings(App& app, const VaultFinder& find_vault, const OffLimits& off_limits)
-      : app_(app), find_vault_(find_vault), off_limits_(off_limits) {}
+  Standings(App& app, const VaultFinder& find_vault, const OffLimits& off_limits, const Tasks& tasks)
+      : app_(app), find_vault_(find_vault), off_limits_(off_limits), tasks_(tasks) {}
 
   // Looks for the notes that are gone, in one pass over each vault.
   void follow_renames(std::span<const PastTurn> turns, const Monitor& monitor) {
@@ -61,14 +67,30 @@ class Standings {
     return known->second;
   }
 
-  Standing look_up(const NoteRef& note) const {
+  // What this conversation moved, deleted, or made and undid has not gone to an ignored folder.
+  Standing look_up(const NoteRef& note, std::size_t moves = 0) const {
     const auto vault = find_vault_(note.vault);
-    return vault ? standing_of(vault->root(), note.path, off_limits_) : Standing::gone;
+    if (!vault) return Standing::gone;
+    const Standing standing = standing_of(vault->root(), note.path, off_limits_);
+    if (standing != Standing::gone || moves > tasks_.size()) return standing;
+    for (const auto& [id, task] : tasks_) {
+      for (const Change& change : list_changes(writable(app_.home(), *vault), id)) {
+        if (change.undone && std::ranges::contains(change.paths, note.path) &&
+            !moved_by(task, note)) {
+          return Standing::readable;
+        }
+      }
+      if (const auto to = moved_by(task, note)) {
+        return to->empty() ? Standing::readable : look_up({note.vault, *to}, moves + 1);
+      }
+    }
+    return standing;
   }
 
   App& app_;
   const VaultFinder& find_vault_;
   const OffLimits& off_limits_;
+  const Tasks& tasks_;
   std::map<NoteRef, Standing> in_place_;
   std::map<std::pair<std::string, NoteRef>, Standing> followed_;  // By turn.
 };
@@ -94,6 +116,20 @@ std::vector<NoteRef> withhold(std::vector<PastTurn>& turns, Standings& standings
   return barred;
 }
 
+// Takes the interrupted task's turns out of the history.
+void resume(SavedHistory& saved, std::vector<PastTurn>& turns, const Tasks& tasks) {
+  std::string added;
+  while (asks_to_continue(saved.question) && !turns.empty()) {
+    const auto task = tasks.find(turns.back().id);
+    if (task == tasks.end() || !was_interrupted(task->second)) break;
+    saved.question = task->second.question;
+    saved.calls.insert_range(saved.calls.begin(), calls_to_recall(task->second));
+    if (!task->second.steering.empty()) added.insert(0, '\n' + join(task->second.steering, "\n"));
+    turns.pop_back();
+  }
+  saved.question += added;
+}
+
 }  // namespace
 
 Standing standing_of(const Path& root, std::string_view path, const OffLimits& off_limits) {
@@ -106,13 +142,18 @@ Standing standing_of(const Path& root, std::string_view path, const OffLimits& o
   }
 }
 
-History saved_history(App& app, const TurnRecord& turn, const VaultFinder& find_vault,
+SavedHistory saved_history(App& app, const TurnRecord& turn, const VaultFinder& find_vault,
                       const OffLimits& off_limits, const EventSink& on_event,
                       const Monitor& monitor) {
   Conversations& store = app.conversations();
   std::vector<PastTurn> turns = store.turns_before(turn.id);
   const std::size_t all = turns.size();
-  Standings standings(app, find_vault, off_limits);
+  Tasks tasks;
+  for (const PastTurn& past : turns) {
+    if (past.is_task) tasks.emplace(past.id, store.turn(past.id));
+  }
+  const std::string last = turns.empty() ? "" : turns.back().id;
+  Standings standings(app, find_vault, off_limits, tasks);
   standings.follow_renames(turns, monitor);
   store.set_withheld(turn.id, withhold(turns, standings));
   if (turns.size() < all) {
@@ -122,13 +163,17 @@ History saved_history(App& app, const TurnRecord& turn, const VaultFinder& find_
                         count_of(all - turns.size(), "earlier turn"))});
   }
 
-  History history;
+  SavedHistory saved{.question = turn.question};
+  if (!turns.empty() && turns.back().id == last) resume(saved, turns, tasks);
+  History& history = saved.history;
   // The nth tells which the first n turns are, so a deletion or a rerun outdates a summary.
   std::vector<std::string> digests = {""};
   for (PastTurn& past : turns) {
     history.asked.push_back(past.card_subject.value_or(past.question));
     if (past.card_subject) continue;
     digests.push_back(content_hash(digests.back() + past.id));
+    if (past.is_task) past.question += short_record(tasks.at(past.id));
+    if (past.answer.empty()) past.answer = "(No answer.)";
     history.exchanges.push_back({std::move(past.question), std::move(past.answer)});
   }
   for (SummaryRecord& summary : store.summaries(turn.conversation)) {
@@ -141,7 +186,7 @@ History saved_history(App& app, const TurnRecord& turn, const VaultFinder& find_
                           digests = std::move(digests)](const Summary& summary) {
     store.add_summary(conversation, {summary.exchanges, digests[summary.exchanges], summary.text});
   };
-  return history;
+  return saved;
 }
 
 }  // namespace ibid

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/turns/finding.h"
+#include "app/turns/past_tasks.h"
 #include "app/turns/saved_history.h"
 #include "grounding/saved/passage_bounds.h"
 
@@ -87,6 +88,10 @@ void add_to(TurnLog& log, const Event& event, const HeldVaults& vaults) {
       return add("text", {{"text", event.text}});
     case Event::Kind::rethink:
       return add("rethink", Json::object());
+    case Event::Kind::call:
+      return add("call", *event.details);
+    case Event::Kind::mode:
+      return add("mode", {{"mode", event.text}});
     case Event::Kind::usage:
       if (event.usage.input_tokens == 0 && event.usage.output_tokens == 0) return;
       return add("usage", to_json(TokenCount{event.usage.input_tokens, event.usage.output_tokens}));
@@ -99,6 +104,54 @@ void add_to(TurnLog& log, const Event& event, const HeldVaults& vaults) {
       Json list = Json::array();
       for (const Source& source : event.sources) list.push_back(to_json(record_of(source, vaults)));
       return add("sources", {{"sources", std::move(list)}});
+  }
+}
+
+// The first vault is that of what the user points at, and the screen holds only what a model may
+// know of.
+void add_screen(Assistance& assistance, const TurnRecord& turn, const Reach& reach,
+                const VaultFinder& find_vault) {
+  const std::vector<NoteRef>& selected = turn.selected.empty() ? turn.scope.notes : turn.selected;
+  std::vector<std::string> ids = turn.scope.vaults;
+  for (const NoteRef& note : turn.scope.notes) ids.push_back(note.vault);
+  const auto put_first = [&](const std::string& id) {
+    std::ranges::stable_partition(ids, [&](const std::string& one) { return one == id; });
+  };
+  if (turn.open) put_first(turn.open->vault);
+  if (!selected.empty() && turn.selection.empty()) put_first(selected.front().vault);
+  for (const std::string& id : ids) {
+    const auto vault = find_vault(id);
+    std::error_code missing;
+    if (vault && is_directory(vault->root(), missing) &&
+        !std::ranges::contains(assistance.vaults, vault)) {
+      assistance.vaults.push_back(vault);
+    }
+  }
+  if (assistance.vaults.empty()) return;
+  const OpenVault& first = *assistance.vaults.front();
+  const auto is_visible = [&](const NoteRef& note) {
+    return note.vault == first.id() &&
+           standing_of(first.root(), note.path, reach.off_limits) == Standing::readable;
+  };
+  Screen& screen = assistance.screen;
+  for (const NoteRef& note : selected) {
+    if (is_visible(note)) screen.notes.push_back(note.path);
+  }
+  if (!turn.open || !is_visible(*turn.open)) return;
+  screen.open_note = turn.open->path;
+  screen.selection = turn.selection;
+  for (const Pinned& pinned : reach.pinned) {
+    if (pinned.is_open && pinned.selection) {
+      screen.selection = pinned.note->document.slice(*pinned.selection);
+    }
+  }
+}
+
+// Before the log ends, since nothing may be added to it afterwards.
+void close_steering(TurnLog& log, const TurnSetting& setting) {
+  if (!setting.guidance.steering) return;
+  for (const std::string& text : setting.guidance.steering->close()) {
+    log.add({"notice", json_text({{"text", "The task ended before this was read: " + text}})});
   }
 }
 
@@ -116,10 +169,17 @@ Answer answer_logged(App& app, TurnLog& log, const TurnFiles& files, const TurnS
   Reach reach = reach_of(turn, files, find_vault, off_limits, on_event);
   reach.conversation = turn.conversation;
   reach.card = &card;
-  const History history =
-      saved_history(app, turn, find_vault, off_limits, on_event, setting.monitor);
-  Answer answer = ask(app, history, turn.question, reach, setting.model, setting.model_options,
-                      on_event, setting.monitor);
+  SavedHistory saved = saved_history(app, turn, find_vault, off_limits, on_event, setting.monitor);
+  Assistance assistance{.mode = turn.mode,
+                        .mode_is_chosen = setting.mode_is_chosen,
+                        .review = turn.review,
+                        .folder = turn.scope.folder,
+                        .task = turn.id,
+                        .earlier = std::move(saved.calls),
+                        .guidance = setting.guidance};
+  add_screen(assistance, turn, reach, find_vault);
+  Answer answer = ask(app, saved.history, saved.question, reach, assistance, setting.model,
+                      setting.model_options, on_event, setting.monitor);
   sources = records_of(answer.sources, vaults);
   return answer;
 }
@@ -132,6 +192,8 @@ Answer run_saved_turn(App& app, TurnLog& log, const TurnFiles& files, const Turn
   try {
     answer = answer_logged(app, log, files, setting, sources);
   } catch (const std::exception& error) {
+    close_steering(log, setting);
+    if (setting.on_ending) setting.on_ending(false);
     TurnRecord turn = log.folded();
     const bool stopped = setting.monitor.stop.stop_requested();
     cut_off(turn, stopped ? TurnRecord::State::stopped : TurnRecord::State::failed);
@@ -139,9 +201,13 @@ Answer run_saved_turn(App& app, TurnLog& log, const TurnFiles& files, const Turn
     log.end(std::move(turn));
     throw;
   }
+  close_steering(log, setting);
   TurnRecord turn = log.folded();
   turn.state = TurnRecord::State::done;
-  turn.status = name_of(answer.status);
+  if (setting.on_ending) setting.on_ending(!was_interrupted(turn));
+  // A report of what was done is no answer from the notes.
+  const bool only_reports = answer.status == AnswerStatus::unverified && answer.cautions.empty();
+  if (!only_reports) turn.status = name_of(answer.status);
   turn.cautions = answer.cautions;
   turn.sources = std::move(sources);
   const std::size_t told = turn.notices.size();

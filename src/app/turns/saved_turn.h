@@ -11,6 +11,10 @@ struct TurnSetting {
   ModelOptions model_options;
   EventSink on_event;  // Optional; the log gets every event anyway.
   Monitor monitor;
+  bool mode_is_chosen = false;
+  Guidance guidance;
+  // Optional. Just before the log ends: whether nothing is left undone.
+  std::function<void(bool completed)> on_ending;
 };
 
 // Answers the log's question with the turns before it as history, and ends the log however that

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "document/extract.h"
+#include "vault/exclusions.h"
 
 namespace ibid {
 namespace {
@@ -63,6 +64,10 @@ class Pinning {
     try {
       const auto vault = find_vault_(note.vault);
       if (!vault) fail(Fault::not_found, "its vault has been removed");
+      if (is_memory_note(note.path) ||
+          is_memory_note(weakly_canonical(vault->root() / note.path).native())) {
+        fail(Fault::usage, "the assistant's memory is not a source");
+      }
       if (off_limits_.covers(vault->root(), note.path)) {
         fail(Fault::unavailable, "AI is off for its folder");
       }
@@ -131,7 +136,8 @@ Reach reach_of(const TurnRecord& turn, const TurnFiles& files, const VaultFinder
     const bool whole =
         scope.kind == Scope::Kind::file || std::ranges::contains(scope.notes, *turn.open);
     if (whole) read_whole.push_back(*turn.open);
-    if (auto open = pinning.read(*turn.open, files.unsaved)) {
+    const bool is_read = whole || !turn.selection.empty();
+    if (auto open = is_read ? pinning.read(*turn.open, files.unsaved) : std::nullopt) {
       open->is_open = true;
       open->only_selection = !whole;
       if (turn.selection.empty()) {

@@ -7,6 +7,7 @@
 #include <stop_token>
 #include <thread>
 
+#include "app/turns/task_desk.h"
 #include "app/turns/warming.h"
 #include "store/conversations.h"
 
@@ -15,23 +16,6 @@ namespace ibid {
 class TurnLog;
 class Workspace;
 struct TurnSetting;
-
-// What is not given is, in a rerun, as it was in the turn that is replaced, except that the open
-// note is read from its file.
-struct Ask {
-  struct Open {
-    NoteRef note;
-    std::optional<std::string> unsaved;
-    std::string selection;
-  };
-
-  std::optional<std::string> question;
-  std::optional<Scope> scope;  // For a new turn, by default the conversation's.
-  std::optional<Open> open;
-  std::optional<std::vector<TurnFiles::File>> attachments;
-  std::string replace;
-  bool deeper = false;
-};
 
 // The turns that a server runs, each on a thread of its own, whether or not anybody listens. Safe
 // on many threads.
@@ -46,8 +30,14 @@ class Turns {
   // Returns at once. The turn keeps the model that is chosen now.
   TurnRecord start(std::string_view conversation, Ask ask);
 
-  // A question is being typed; see Warming.
-  void warm();
+  // It is checked now, and started when those before it have ended.
+  void enqueue(const std::string& conversation, Ask ask);
+  TaskDesk& tasks() { return tasks_; }
+  // Throws Fault::conflict if the model will read no more.
+  void steer(std::string_view id, std::string_view text);
+
+  // A question is being typed; see Warming. With no vaults, it is for all.
+  void warm(std::optional<Mode> mode, const std::vector<std::string>& vaults);
 
   // Passes on the events after that many as they come, with their numbers from 1, and always the
   // `end`, unless stopped. It follows another process's turn too.
@@ -59,16 +49,21 @@ class Turns {
   // False if there is no such thing.
   bool stop(std::string_view id);
   // Stops those since whose start AI has been turned off, be it for one vault: any vault's text may
-  // be in a turn's history.
+  // be in a turn's history. Another provider of the model, or a vault less, ends tasks and queues.
   void settings_changed();
+  // Ends the conversation's task, queue and grants.
+  void vaults_changed(const std::string& conversation);
 
  private:
   struct Running {
     std::shared_ptr<TurnLog> log;
     std::vector<Path> without_ai;  // As it started.
+    std::string provider;
+    std::shared_ptr<Steering> steering;
     std::jthread thread;
   };
 
+  std::pair<TurnRecord, TurnFiles> prepare(std::string_view conversation, Ask ask);
   void run(TurnLog& log, const TurnFiles& files, const TurnSetting& setting);
   std::shared_ptr<TurnLog> running_log(std::string_view id);
 
@@ -76,6 +71,8 @@ class Turns {
   Warming warming_;
   std::mutex mutex_;
   std::list<Running> running_;  // Those that are over go when the next one starts.
+  std::string provider_;
+  TaskDesk tasks_;
 };
 
 }  // namespace ibid

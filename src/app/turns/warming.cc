@@ -1,22 +1,23 @@
 #include "app/turns/warming.h"
 
-#include "chat/prompt.h"
+#include "chat/task_loop.h"
 #include "jobs/turns.h"
 
 namespace ibid {
 
-void Warming::warm(const ModelChoice& choice, const ModelOptions& options) {
+void Warming::warm(const ModelChoice& choice, const ModelOptions& options, Assistance assistance) {
   const std::scoped_lock lock(mutex_);
-  const bool is_loaded = used_ == choice && Clock::now() - used_at_ < options.keep_loaded;
+  const std::pair use(choice, assistance.mode);
+  const bool is_loaded = used_ == use && Clock::now() - used_at_ < options.keep_loaded;
   if (is_loaded || options.keep_loaded.count() == 0 || busy_.exchange(true)) return;
-  used_ = choice;
+  used_ = use;
   used_at_ = Clock::now();
-  thread_ = std::jthread([this, choice, options](const std::stop_token& stop) {
+  thread_ = std::jthread([this, choice, options, assistance = std::move(assistance)](const std::stop_token& stop) {
     try {
-      const auto model = connect(choice, options, home_, stop);
+      const auto model = connect(choice, options, app_.home(), stop);
       if (model->is_local()) {
-        const Foreground foreground(home_);
-        model->stream(warm_request(), [](const Delta&) {}, stop);
+        const Foreground foreground(app_.home());
+        warm_prefix(*model, equipment_for(app_, assistance, choice, *model, stop), stop);
       }
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the question reports it.
     }
@@ -24,9 +25,9 @@ void Warming::warm(const ModelChoice& choice, const ModelOptions& options) {
   });
 }
 
-void Warming::was_asked(const ModelChoice& choice) {
+void Warming::was_asked(const ModelChoice& choice, Mode mode) {
   const std::scoped_lock lock(mutex_);
-  used_ = choice;
+  used_.emplace(choice, mode);
   used_at_ = Clock::now();
 }
 

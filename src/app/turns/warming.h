@@ -5,7 +5,7 @@
 #include <optional>
 #include <thread>
 
-#include "llm/connect.h"
+#include "app/assistant/assistance.h"
 
 namespace ibid {
 
@@ -13,19 +13,19 @@ namespace ibid {
 // Safe on many threads.
 class Warming {
  public:
-  explicit Warming(Home home) : home_(std::move(home)) {}
+  explicit Warming(App& app) : app_(app) {}
 
   // Returns at once. A remote model is sent nothing, and a failure is left for the question to
   // meet.
-  void warm(const ModelChoice& choice, const ModelOptions& options);
+  void warm(const ModelChoice& choice, const ModelOptions& options, Assistance assistance);
   // The model now has a longer prompt cached, which warming would cut back.
-  void was_asked(const ModelChoice& choice);
+  void was_asked(const ModelChoice& choice, Mode mode);
 
  private:
-  const Home home_;
+  App& app_;
   std::atomic<bool> busy_ = false;
   std::mutex mutex_;  // For those below.
-  std::optional<ModelChoice> used_;
+  std::optional<std::pair<ModelChoice, Mode>> used_;
   Clock::time_point used_at_;
   std::jthread thread_;
 };

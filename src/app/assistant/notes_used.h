@@ -1,0 +1,31 @@
+#pragma once
+
+#include <set>
+
+#include "app/assistant/assistance.h"
+
+namespace ibid {
+
+// The notes of which a task's tools told the model anything, be it only the name. They are logged
+// as the detail `tool_notes`, so that the turn is withheld or erased along with any of them.
+class NotesUsed {
+ public:
+  // Both must outlive it.
+  NotesUsed(const Assistance& assistance, const EventSink& on_event)
+      : assistance_(assistance), on_event_(on_event) {}
+
+  void add_call(const Json& call);
+  void add_result(const ToolResult& result);
+
+ private:
+  void add_named(std::string_view name);
+  void add_paths_in(std::string_view text);
+  void publish();
+
+  const Assistance& assistance_;
+  const EventSink& on_event_;
+  std::set<NoteRef> notes_;
+  std::size_t published_ = 0;
+};
+
+}  // namespace ibid

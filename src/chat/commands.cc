@@ -1,0 +1,61 @@
+#include "chat/commands.h"
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+#include "base/format.h"
+#include "base/text.h"
+
+namespace ibid {
+namespace {
+
+struct Form {
+  std::string_view name;
+  std::string_view tools;
+  std::string_view request;
+};
+
+constexpr std::array<Form, 6> kForms{{
+    {"/create", "create_note", "Write a new note, with create_note."},
+    {"/edit", "edit_note append_note read_note",
+     "Change the note that I name, or else this note. Copy the text to replace exactly."},
+    {"/tag", "tag_notes",
+     "Tag the note that I name, or else these notes, or else this note. If I name no tags, choose "
+     "up to three that fit."},
+    {"/rename", "rename_note",
+     "Rename the note that I name, or else this note, with rename_note. If I give no name, choose "
+     "one that fits."},
+    {"/rewrite", "edit_note",
+     "Rewrite the selected text with edit_note: leave old out, and put your version in new. "
+     "Keep its facts and links. Unless I say how, make it clearer."},
+    {"/tasks", "add_task read_note",
+     "Call add_task once for each thing to be done in the selected text, or else in this note. Put "
+     "date words unchanged in when, and set note to \"open\"."},
+}};
+
+}  // namespace
+
+std::optional<SlashCommand> parse_command(std::string_view message) {
+  message = trim(message);
+  const std::string name = ascii_lower(message.substr(0, message.find_first_of(" \t\r\n")));
+  const auto* const form = std::ranges::find(kForms, name, &Form::name);
+  if (form == kForms.end()) return std::nullopt;
+  const std::string words(trim(message.substr(name.size())));
+  return SlashCommand{words, std::string(trim(formatted("{}\n{}", form->request, words))),
+                 std::ranges::to<std::vector<std::string>>(split(form->tools, ' '))};
+}
+
+bool asks_for_review(std::string_view message) {
+  const std::string lower = collapse_spaces(ascii_lower(message));
+  return std::ranges::any_of(
+      std::array{"show me first", "show me the changes first", "show me before", "let me review"},
+      [&](const char* words) { return lower.contains(words); });
+}
+
+bool asks_to_continue(std::string_view message) {
+  const std::string lower = ascii_lower(trim(message));
+  return lower == "continue" || lower == "continue." || lower == "/continue";
+}
+
+}  // namespace ibid

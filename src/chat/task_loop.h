@@ -1,0 +1,71 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "chat/commands.h"
+#include "chat/tool_menu.h"
+#include "chat/task_request.h"
+#include "chat/written_answer.h"
+
+namespace ibid {
+
+// The model replies, its calls are run, and it replies again, until it calls nothing or a limit
+// pauses the task. Without tools that is one reply, unless the user steers.
+class TaskLoop {
+ public:
+  TaskLoop(ChatModel& model, Equipment equipment, const std::optional<SlashCommand>& command,
+           const TurnContext& context);
+  TaskLoop(const TaskLoop&) = delete;
+  TaskLoop& operator=(const TaskLoop&) = delete;
+
+  // The one to which requests with prefix() are sent.
+  ChatModel& model() { return json_model_ ? *json_model_ : model_; }
+  Prefix prefix() const { return {mode_, menu_.shown()}; }
+  std::string screen() const;
+
+  Answer run(ChatRequest first, WrittenAnswer::Grounds grounds);
+
+ private:
+  struct Limit {
+    std::string_view kind;
+    std::string text;
+  };
+
+  std::optional<Limit> take_steps();
+  void recall_earlier_calls();
+  void read_steering();
+  std::optional<Limit> run_calls(const Reply& reply);
+  std::optional<Limit> run_call(const ToolCall& call);
+  std::optional<Limit> time_limit() const;
+  bool only_reads(const ToolCall& call) const;
+  void notify(std::string_view text) const;
+
+  ChatModel& model_;
+  const Equipment equipment_;
+  const TurnContext& context_;
+  ToolMenu menu_;
+  const Mode mode_;
+  std::unique_ptr<ChatModel> json_model_;
+  std::vector<std::string> expected_tools_;
+  std::optional<Toolbox> toolbox_;
+  std::optional<TaskRequest> request_;
+  std::optional<WrittenAnswer> answer_;
+
+  const Clock::time_point started_ = Clock::now();
+  int calls_ = 0;
+  bool changed_ = false;
+  std::string last_summary_;
+  struct Repeats {
+    int count = 0;
+    bool is_lookup = false;
+    std::string summary;
+  };
+  std::map<std::string, Repeats> repeats_;  // By tool and arguments.
+};
+
+// What a turn with this equipment starts with, sent ahead of it.
+void warm_prefix(ChatModel& model, const Equipment& equipment, const std::stop_token& stop);
+
+}  // namespace ibid
