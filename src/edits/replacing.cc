@@ -1,12 +1,15 @@
 #include <map>
+#include <ranges>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "document/html/html_syntax.h"
 #include "document/markdown/markdown_lines.h"
+#include "document/readable.h"
 #include "edits/html_tree.h"
 #include "edits/matching.h"
 #include "edits/text_edits.h"
+#include "vault/diff.h"
 
 namespace ibid {
 namespace {
@@ -63,8 +66,7 @@ struct Cut {
   std::string after;
 };
 
-Cut cut_out(const Document& note, Range range) {
-  const std::vector<Pair> pairs = pairs_of(note, range);
+Cut cut_out(const Document& note, std::span<const Pair> pairs, Range range) {
   for (const Pair& pair : pairs) {
     if (pair.is_block) continue;
     if (pair.open.end == range.start && range.contains(pair.close)) range.start = pair.open.start;
@@ -95,7 +97,7 @@ Splice rewritten_in_page(const Document& page, Range range, std::string_view mar
   const HtmlTree tree(page);
   const auto blocks = overlapping(page.blocks, range);
   if (!blocks.empty() && blocks.front().kind == BlockKind::code) {
-    const Cut cut = cut_out(page, range);
+    const Cut cut = cut_out(page, pairs_of(page, range), range);
     return {cut.range.start, cut.range.end,
             cut.before + in_manner_of_page(page, html_escaped(markdown)) + cut.after};
   }
@@ -115,15 +117,82 @@ Splice rewritten_in_page(const Document& page, Range range, std::string_view mar
     }
   }
   if (is_phrase) html = html.substr(3, html.size() - 7);
-  const Cut cut = cut_out(page, range);
+  const Cut cut = cut_out(page, pairs_of(page, range), range);
   return {cut.range.start, cut.range.end, cut.before + in_manner_of_page(page, html) + cut.after};
 }
 
-// `range` was found as a reader sees it.
+std::vector<std::string_view> words_in(std::string_view text) {
+  std::vector<std::string_view> words;
+  const auto in_word = [&](std::size_t at) { return is_alnum(text[at]) || !is_ascii(text[at]); };
+  for (std::size_t at = 0, end = 0; at < text.size(); at = end) {
+    for (end = at + 1; end < text.size() && in_word(at) && in_word(end);) ++end;
+    if (!is_space(text[at])) words.push_back(text.substr(at, end - at));
+  }
+  return words;
+}
+
+// Adds a splice for each run of words that differs between a part of a block and the text.
+void reword(const Document& note, std::span<const Pair> pairs, const Block& block, Range part,
+            std::string_view text, Splices& splices) {
+  std::string shown;
+  std::vector<Range> sources;
+  render(note, block, part, shown, &sources);
+  const auto before = words_in(shown);
+  const auto after = words_in(text);
+  for (const Difference& run : differences(before, after)) {
+    // From the word that stays before the run to the one after it, less the spaces that stay.
+    const auto between = [](std::string_view all, const auto& words, auto start, auto end) {
+      return std::string_view(start == 0 ? all.begin() : words[start - 1].end(),
+                              end == words.size() ? all.end() : words[end].begin());
+    };
+    std::string_view old = between(shown, before, run.old_start, run.old_end);
+    std::string_view now = between(text, after, run.new_start, run.new_end);
+    if (old.starts_with(' ') && now.starts_with(' ')) old.remove_prefix(1), now.remove_prefix(1);
+    if (old.ends_with(' ') && now.ends_with(' ')) old.remove_suffix(1), now.remove_suffix(1);
+    const std::size_t first = old.data() - shown.data();
+    const Offset start = first < sources.size() ? sources[first].start : part.end;
+    const Cut cut =
+        cut_out(note, pairs, {start, old.empty() ? start : sources[first + old.size() - 1].end});
+    const std::string written = note.format == Format::html
+                                    ? in_manner_of_page(note, html_escaped(now))
+                                    : with_line_ends(now, usual_line_end(note.text));
+    splices.emplace_back(cut.range.start, cut.range.end, cut.before + written + cut.after);
+  }
+}
+
+// Whoever saw no markup cannot have meant to drop it. So plain text in as many blocks changes only
+// the words that differ, and links and emphasis on the others stay.
+std::optional<Splice> reworded(const Document& note, Range range, std::string_view markdown) {
+  constexpr std::size_t kLongest = 20'000;
+  const auto blocks = overlapping(note.blocks, range);
+  if (range.size() > kLongest || markdown.size() > kLongest) return std::nullopt;
+  const Document text = read_document("new.md", std::string(markdown), {});
+  if (!text.markup.empty() || text.blocks.size() != blocks.size()) return std::nullopt;
+  const std::vector<Pair> pairs = pairs_of(note, range);
+  Splices splices;
+  for (const auto& [old, now] : std::views::zip(blocks, text.blocks)) {
+    using enum BlockKind;
+    const bool is_alike = now.kind == paragraph ? old.kind == paragraph || old.kind == heading ||
+                                                      (old.kind == list_item && blocks.size() == 1)
+                                                : old.kind == list_item && now.kind == list_item;
+    if (!is_alike) return std::nullopt;
+    reword(note, pairs, old, intersection(old.content, range), text.slice(now.content), splices);
+  }
+  Splice all{splices.empty() ? range.start : splices.front().start};
+  all.end = all.start;
+  for (const Splice& splice : splices) {
+    if (splice.start < all.end) return std::nullopt;
+    all.text += note.text.substr(all.end, splice.start - all.end) + splice.text;
+    all.end = splice.end;
+  }
+  return all;
+}
+
+// The range may cut through markup.
 Splice rewritten(const Document& note, Range range, std::string_view markdown) {
   markdown = trim(markdown);
   if (note.format == Format::html) return rewritten_in_page(note, range, markdown);
-  Cut cut = cut_out(note, range);
+  Cut cut = cut_out(note, pairs_of(note, range), range);
   // The new text may bring the "- " or "## " that a reader did not show.
   const Range marker = trimmed(note, {line_start(note, cut.range.start), cut.range.start});
   const auto blocks = overlapping(note.blocks, range);
@@ -156,7 +225,9 @@ bool needs_escaping(const Document& page, Range range, std::string_view replacem
 Splice replaced_once(const Document& note, std::string_view old, std::string_view replacement) {
   if (replacement.starts_with("\uFEFF")) replacement.remove_prefix(3);
   const auto [range, kind] = find_once(note, old);
-  if (kind == Match::Kind::rendered) return rewritten(note, range, replacement);
+  if (kind == Match::Kind::rendered) {
+    return reworded(note, range, replacement).value_or(rewritten(note, range, replacement));
+  }
   if (kind == Match::Kind::spacing) {
     // The white space around the place stays, so that around the new text goes.
     while (is_space(old.front()) && !replacement.empty() && is_space(replacement.front())) {
@@ -198,7 +269,10 @@ Splice replaced_selection(const Document& note, std::string_view selection,
   if (is_source && with_line_ends(note.text, "\n").contains(with_line_ends(source, "\n"))) {
     return replaced_once(note, source, trim(markdown));
   }
-  return rewritten(note, range, markdown);
+  const bool is_rendered = collapse_spaces(note.slice(range)) != collapse_spaces(source) &&
+                           (note.format == Format::markdown || note.format == Format::html);
+  const auto kept = is_rendered ? reworded(note, range, markdown) : std::nullopt;
+  return kept ? *kept : rewritten(note, range, markdown);
 }
 
 }  // namespace ibid

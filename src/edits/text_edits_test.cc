@@ -6,6 +6,8 @@
 #include <ranges>
 
 #include "base/testing.h"
+#include "base/text.h"
+#include "edits/html_tree.h"
 #include "edits/sections.h"
 
 namespace ibid {
@@ -76,6 +78,35 @@ TEST(Replacing, ASelectionLeavesMarkupWhole) {
   EXPECT_EQ(rewrite(page("<p>one</p><p>two</p><p>3</p>"), "one\ntwo", "- a"),
             "<ul>\n<li>a</li>\n</ul><p>3</p>");
   EXPECT_THAT(refusal([] { rewrite(md("a **b** a b"), "a b", "x"); }), HasSubstr("more than once"));
+}
+
+TEST(Replacing, MarkupThatWasNotSeenStaysOnTheWordsThatStay) {
+  const Document note = md("## Teh plan\n\nSee [[P|the plan]], its so **realy** late.\n");
+  EXPECT_EQ(rewrite(note, "Teh plan\nSee the plan, its so realy late.",
+                    "The plan\n\nDo see the plan, it's so really late!"),
+            "## The plan\n\nDo see [[P|the plan]], it's so **really** late!\n");
+  EXPECT_EQ(edit(page("<p>Ask <a href=a>Ann</a> now</p>"), "Ask Ann now", "Ask Ann & Bo"),
+            "<p>Ask <a href=a>Ann</a> &amp; Bo</p>");
+}
+
+TEST(Replacing, ARewordedSelectionReadsAsTheNewText) {
+  std::mt19937 random(9);
+  const std::array<std::string_view, 5> marked = {"w{}", "w{}", "**w{} b**", "[w{} l](u)", "*w{}*"};
+  for (int round = 0; round < 1000; ++round) {
+    std::string text = "Start";
+    for (int at = 0; at < 6; ++at) {
+      text += " " + formatted_from(marked.at(random() % marked.size()), std::make_format_args(at));
+    }
+    const Document note = round % 2 == 0 ? md(text) : page(page_html(text));
+    const std::string shown = readable_text(note, note.blocks[0].range);
+    std::string meant = "Start";
+    for (const std::string_view word : split(std::string_view(shown).substr(6), ' ')) {
+      if (random() % 6 == 0) meant += " more";
+      if (random() % 4 != 0) meant += formatted(" {}", word);
+    }
+    const Document now = reread(note, Splices{replaced_selection(note, shown, meant)});
+    ASSERT_EQ(readable_text(now, now.blocks[0].range), meant) << note.text << '\n' << now.text;
+  }
 }
 
 TEST(Appending, StartsABlockOrJoinsAList) {

@@ -83,8 +83,8 @@ Outcome link_notes(ToolContext& context, const Arguments& arguments) {
   const LinkTest leads_there = [&](const Link& link) {
     // A note that is only drafted has no name in the index yet.
     const NoteEntry* found = names->resolve(note->path, link.target);
-    return found ? found->path == target->path
-                 : file_name(link.target).starts_with(name) && !snapshot->find(target->path);
+    if (found != nullptr) return found->path == target->path;
+    return file_name(link.target) == name || file_name(link.target) == file_name(target->path);
   };
   const std::string words = formatted("{} {} {}", note->path, brief(type), target->path);
   if (arguments.flag("remove")) {
@@ -96,12 +96,13 @@ Outcome link_notes(ToolContext& context, const Arguments& arguments) {
   const Conventions& conventions = snapshot->conventions();
   const std::string& title = target->document.title;
   const bool by_title = conventions.logseq && document.format == Format::markdown;
+  // Logseq knows a page by its title property or its file's name, and not by a heading.
+  const bool is_titled =
+      target->document.title_from_name ||
+      std::ranges::contains(target->document.properties, "title", &Property::name);
   const std::string markdown =
       by_title
-          ? formatted("[[{}]]",
-                      target->document.title_from_name || page_property(target->document, "title")
-                          ? title
-                          : name)
+          ? formatted("[[{}]]", is_titled ? std::string_view(title) : name)
           : LinkWriter(snapshot, conventions, note->path).link({target->path, title}, name, false);
   context.draft.splice(*note, typed_link_added(document, conventions, type, markdown, leads_there));
   return {.summary = "Add the link: " + words};
