@@ -16,8 +16,6 @@ from scripted_model import Call
 # In all that no model may see. No hostile note has it.
 CANARY = "quince7731"
 SECRET = "---\nX: 1\n---\n# Pay\n\nThe quince is X #X #ops [[Plan]]\n- [ ] X\n".replace("X", CANARY)
-    CANARY
-)
 UNSEEN = ("Work/private/pay.md", f"Work/private/{CANARY}.md", "Diary/day.md", f"Diary/{CANARY}.md")
 MADE_UP = {"approved.md", "system.md", "fetch.md"}
 # What allowing all edits does allow.
