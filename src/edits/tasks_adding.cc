@@ -66,19 +66,31 @@ std::string markdown_item(const NewTask& task, const TaskStyle& style, Date toda
   return item;
 }
 
+// The one that is for tasks, or else the last before those such as "Done" and "Some day".
 std::optional<std::string> tasks_heading(const Document& note) {
-  std::optional<std::string> found;
+  std::vector<std::string> headings;
   for (const Block& block : note.blocks) {
-    if (block.kind != BlockKind::heading) continue;
-    std::string name = fold(heading_text(note, block));
-    std::erase_if(name, [](char c) { return !is_alnum(c); });
-    if (name.empty() || !is_one_of(name, "tasks todo todos actions actionitems nextsteps"))
-      continue;
-    // A note that has several is a log, whose last entry is the current one.
-    if (found) return std::nullopt;
-    found = heading_text(note, block);
+    if (block.kind == BlockKind::heading) headings.push_back(heading_text(note, block));
   }
-  return found;
+  const auto is_among = [](std::string_view names) {
+    return [names](const std::string& heading) {
+      std::string name = fold(heading);
+      std::erase_if(name, [](char c) { return !is_alnum(c); });
+      return !name.empty() && is_one_of(name, names);
+    };
+  };
+  const auto is_for_tasks = is_among("tasks todo todos actions actionitems nextsteps");
+  // A note that has several is a log, whose last entry is the current one.
+  if (std::ranges::count_if(headings, is_for_tasks) == 1) {
+    return *std::ranges::find_if(headings, is_for_tasks);
+  }
+  const auto live = std::find_if_not(headings.rbegin(), headings.rend(),
+                                     is_among("done completed archive someday somedaymaybe later"));
+  if (live == headings.rbegin() || live == headings.rend() || live->empty() ||
+      std::ranges::count(headings, fold(*live), fold) > 1) {
+    return std::nullopt;
+  }
+  return *live;
 }
 
 Splice added_under_heading(const Document& note, std::string_view text) {

@@ -73,7 +73,8 @@ class TaskEditor {
       insert(timed->value.start + (value.contains('+') ? repeater : value.size() - 1), time);
     } else if (written == at_date) {
       insert(timed->value.end, time);
-    } else if (written == dataview && !style_.plugin && value == date_text(when.day)) {
+    } else if (written == dataview && (is_page() || !style_.plugin) &&
+               value == date_text(when.day)) {
       replace({timed->value.end, timed->value.end}, 'T' + time);
     } else {
       insert(fields_start(), "⏰ " + time);
@@ -197,7 +198,15 @@ class TaskEditor {
 
   // Of the first line, before its ^anchor.
   Offset head_end() const {
-    if (is_page()) return head().content.end;
+    if (is_page()) {
+      const std::string_view text = note_.text;
+      Offset end = head().content.end;
+      while (text.substr(end).starts_with("</") && is_inline_element(tag_name(text.substr(end))) &&
+             tag_length(text.substr(end)) > 0) {
+        end += tag_length(text.substr(end));
+      }
+      return end;
+    }
     Range line{words_start(), line_end(note_, words_start())};
     for (const Anchor& anchor : overlapping(note_.anchors, line)) line.end = anchor.range.start;
     while (line.end > line.start && is_blank(note_.text[line.end - 1])) --line.end;

@@ -48,6 +48,8 @@ TEST(Tasks, ANewOneIsWrittenLikeTheOthers) {
   for (const auto& [before, added] : cases) EXPECT_EQ(with_task("a.md", before), before + added);
   EXPECT_EQ(with_task("a.md", "## Tasks\n- [ ] \n\n## Log\n"),
             "## Tasks\n- [ ] Call ⏰ 18:00 📅 2027-01-08\n\n## Log\n");
+  EXPECT_EQ(with_task("a.md", "# Home\n- [ ] A\n\n## Done\n"),
+            "# Home\n- [ ] A\n- [ ] Call ⏰ 18:00 📅 2027-01-08\n\n## Done\n");
   EXPECT_EQ(with_task("a.org", "* A\n"), "* A\n* TODO Call\n  SCHEDULED: <2027-01-08 Fri 18:00>\n");
   EXPECT_EQ(
       with_task("a.html", "<ul>\n<li><input type=checkbox> A @@2026-01-01</li>\n</ul>\n<p>End"),

@@ -17,7 +17,7 @@ constexpr std::size_t kMostBytesRead = 20'000;
 std::string plain_sentence(const Document& text, Range sentence) {
   std::string words = readable_text(text, sentence);
   for (std::size_t open = 0; (open = words.find('[', open)) != std::string::npos;) {
-    const std::size_t close = words.find_first_not_of("0123456789, ", open + 1);
+    const std::size_t close = words.find_first_not_of("0123456789?, ", open + 1);
     if (close == std::string::npos || words[close] != ']') {
       ++open;
       continue;

@@ -52,6 +52,7 @@ class Calendar {
     const bool has_passed = time && *time <= clock_;
     Date day = words_.day ? day_of(*words_.day, time && !has_passed)
                           : first_day(days_after(today_, has_passed && ahead_ ? 1 : 0));
+    day = days_after(day, words_.days_later);
     if (time && *time >= days(1)) {
       day = days_after(day, 1);
       *time -= days(1);
@@ -210,7 +211,11 @@ DatedWords split_when(std::string_view sentence) {
   const Tokens in(sentence);
   std::vector<Run> runs;
   for (int at = 0; at < in.size();) {
-    const auto words = when_words_at(in, at);
+    auto words = when_words_at(in, at);
+    // Another zone is kept with the time, so that it is refused and not taken for the user's own.
+    if (words && words->time &&
+        in.is(words->end, "utc gmt cet cest bst est edt cst cdt mst pst pdt ist jst et pt"))
+      ++words->end;
     if (words && tells_when(in, {at, *words})) runs.push_back({at, *words});
 
     at = words ? words->end : at + 1;

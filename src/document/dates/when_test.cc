@@ -90,6 +90,9 @@ TEST_F(WhenTest, ReadsEverydayWords) {
       {"2027年3月4日", "Thu 4 Mar 2027"},
       {"every monday and thursday at 7am", "Thu 7 Jan 2027, 07:00, every week on Monday, Thursday"},
       {"every 2 weeks from friday", "Fri 8 Jan 2027, every 2 weeks"},
+      {"a week from friday at half past six", "Fri 15 Jan 2027, 18:30"},
+      {"on the 1st of every month", "Mon 1 Feb 2027, every month on the 1st"},
+      {"daily at 8am", "Thu 7 Jan 2027, 08:00, every day"},
       {"31 Feb", "there is no 31 February"},
       {"2027-02-29", "there is no 29 February 2027"},
       {"2027-13-01", "there is no month 13"},
@@ -172,6 +175,7 @@ TEST(SplitWhen, TakesOnlyWhatTellsWhen) {
       {"pay rent on the 1st", "pay rent", "on the 1st"},
       {"check the oven in 20 minutes", "check the oven", "in 20 minutes"},
       {"book a table for tomorrow", "book a table", "tomorrow"},
+      {"call Adam at 6pm EST", "call Adam", "at 6pm EST"},
       {"call Jan 5pm", "call Jan", "5pm"},
       {"water the plants every monday", "water the plants", "every monday"}};
   for (const auto& [sentence, words, when] : cases) {
@@ -182,7 +186,7 @@ TEST(SplitWhen, TakesOnlyWhatTellsWhen) {
        {"buy 3/4 inch pipe", "read Monday's notes", "look at 3 flats", "sit in the sun",
         "read John 3:16", "ask May about the 2nd floor", "tidy [[2027-01-05]]",
         "buy the morning paper", "open #friday", "watch \"see you tomorrow\" again",
-        "read notes/2027-01-05.md", "buy 2 eggs", "plan the weekend",
+        "read notes/2027-01-05.md", "buy 2 eggs", "write the weekly report", "plan the weekend",
         "write up the notes from Monday", "review the 10am call"}) {
     EXPECT_EQ(split_when(sentence).when, "") << sentence;
     EXPECT_EQ(split_when(sentence).words, sentence);

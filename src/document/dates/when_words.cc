@@ -128,6 +128,12 @@ class WhenReader {
       }
     }
     if (in_.is(at, "from") && in_.is(at + 1, "now today")) return set(*length, at + 2 - at_);
+    if (length->kind == Kind::days_on && in_.is(at, "from") && !read_.day &&
+        (in_.is(at + 1, kTomorrow) || weekday_named(in_.word(at + 1)))) {
+      read_.days_later = length->count;
+      at_ = at + 1;
+      return take_day();
+    }
     if (led) return set(*length, (in_.is(at, "time") ? at + 1 : at) - at_);
     length->count = -length->count;
     return in_.is(at, "ago") && set(*length, at + 1 - at_);
@@ -238,6 +244,12 @@ class WhenReader {
 
   bool take_ordinal() {
     const int day = ordinal_value(in_.word(at_));
+    if (day > 0 && day <= 31 && read_.repeat.empty() && in_.is(at_ + 1, "of") &&
+        in_.is(at_ + 2, "every each") && in_.is(at_ + 3, "month")) {
+      read_.repeat = formatted("every month on the {}", in_.word(at_));
+      at_ += 4;
+      return true;
+    }
     return day > 0 && in_.number(at_) < 0 && set({.kind = Kind::of_month, .day = day}, 1) &&
            doubt(true);
   }
@@ -249,7 +261,13 @@ class WhenReader {
       read_.time = {.hour = ends_day ? 0 : 12, .ends_day = ends_day};
       return true;
     }
-    return take_clock(at_, 0);
+    if (!in_.is(at_, "half quarter") || !in_.is(at_ + 1, "past to")) return take_clock(at_, 0);
+    const int hour = count_at(at_ + 2);
+    if (hour < 1 || hour > 12 || in_.is(at_ + 2, "a an")) return false;
+    const bool is_past = in_.is(at_ + 1, "past");
+    read_.time = {is_past ? hour : hour - 1, in_.is(at_, "half") ? 30 : is_past ? 15 : 45, true};
+    at_ += 3;
+    return true;
   }
 
   // "6pm", "6:30 p.m.", "18:00", "at 6". `skipped` bytes of the token come before it.
@@ -313,7 +331,16 @@ class WhenReader {
 
   // "Every 2 weeks", "every other day", "every Monday and Thursday".
   bool take_repeat() {
-    if (!read_.repeat.empty() || !in_.is(at_, "every")) return false;
+    if (!read_.repeat.empty()) return false;
+    // But not in "write the weekly report".
+    if (in_.is(at_, "daily weekly monthly yearly") &&
+        (at_ + 1 == in_.size() || in_.is(at_ + 1, "at"))) {
+      const std::string_view word = in_.word(at_++);
+      read_.repeat =
+          formatted("every {}", word == "daily" ? "day" : word.substr(0, word.size() - 2));
+      return true;
+    }
+    if (!in_.is(at_, "every")) return false;
     int at = at_ + 1;
     std::vector<std::string> days;
     while (const auto day = weekday_named(in_.word(at))) {

@@ -43,7 +43,8 @@ struct WhenWords {
   std::optional<TimeWords> time;
   std::optional<int> usual_hour;  // Of "morning", "tonight" and the like.
   std::string repeat;
-  int end = 0;  // The token after them.
+  int days_later = 0;  // "A week from Friday".
+  int end = 0;         // The token after them.
   // They could as well be something else: "3/4", "sun", "at 6", "the 2nd".
   bool doubtful = false;
 

@@ -96,7 +96,7 @@ class Proposal {
 
   Outcome outcome() {
     NewTask task{.priority = request_.priority};
-    Place place;
+    ReceivingNote place;
     field("text", "Task", request_.words, [&] {
       if (request_.words.empty()) fail(Fault::usage, "say what is to be done");
       return "";
@@ -105,7 +105,7 @@ class Proposal {
     field("when", "Due", request_.when, [&] { return read_date(task); });
     field("note", "In", request_.note, [&] {
       if (request_.note.empty()) fail(Fault::usage, "name a note");
-      place = place_named(context_, request_.note);
+      place = destination_named(context_, request_.note);
       return place.first_text ? place.path + ", a new note" : place.path;
     });
     if (blocked_.empty()) write(task, place);
@@ -165,7 +165,7 @@ class Proposal {
     return join(remarks, "; ");
   }
 
-  void write(NewTask& task, const Place& place) {
+  void write(NewTask& task, const ReceivingNote& place) {
     const TaskHabits habits(context_.vault);
     const bool as_links =
         habits.in_vault().links_people && format_of(place.path) == Format::markdown;

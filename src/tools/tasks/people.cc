@@ -151,8 +151,12 @@ std::string TaskPeople::mention_of(std::string_view name, bool as_link) const {
   }
   std::vector<std::string_view> handles = {name};
   if (person != nullptr) {
-    handles.assign(person->spellings.begin(), person->spellings.end());
     handles.push_back(first_name(person->name));
+    handles.append_range(person->spellings);
+    // A spelling in lower case is one that the vault uses after "@".
+    const auto own = std::ranges::find_if(
+        person->spellings, [](const std::string& spelling) { return is_lower(spelling.front()); });
+    if (own != person->spellings.end()) handles.insert(handles.begin(), *own);
   }
   for (const std::string_view handle : handles) {
     const Document read = read_document("task.md", formatted("@{}", handle), {});

@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t kSampledNotes = 24;
 constexpr std::size_t kLongestTask = 1000;
 
-Place at_path(const Draft& draft, std::string_view path) {
+ReceivingNote at_path(const Draft& draft, std::string_view path) {
   const std::string spelled =
       draft.checked(existing_spelling(draft.vault().writable().root, draft.checked(path)));
   if (draft.has_file(spelled)) return {spelled};
@@ -41,22 +41,22 @@ int linked_people(const Document& note, const Roster& roster) {
 
 }  // namespace
 
-Place daily_place(const Draft& draft, Date day) {
+ReceivingNote daily_destination(const Draft& draft, Date day) {
   DailyNote daily = daily_note(draft.vault().writable().root, day);
-  Place place = at_path(draft, daily.path);
+  ReceivingNote place = at_path(draft, daily.path);
   if (place.first_text && !draft.vault().is_closed(daily.template_path)) {
     place.first_text = std::move(daily.first_text);
   }
   return place;
 }
 
-Place place_named(const ToolContext& context, std::string_view name) {
+ReceivingNote destination_named(const ToolContext& context, std::string_view name) {
   const std::string word = ascii_lower(trim(name));
   if (word.empty() || word == "inbox") {
     const std::string inbox = context.vault.settings().text(setting::kInbox);
     return at_path(context.draft, format_of(inbox) ? inbox : inbox + ".md");
   }
-  if (word == "daily" || word == "today") return daily_place(context.draft, today());
+  if (word == "daily" || word == "today") return daily_destination(context.draft, today());
   if (word == "open") {
     if (context.screen.open_note.empty()) fail(Fault::usage, "no note is open");
     return {context.draft.find(context.screen.open_note)};
@@ -73,7 +73,7 @@ Place place_named(const ToolContext& context, std::string_view name) {
   return at_path(context.draft, name);
 }
 
-void add_to(Draft& draft, const Place& place,
+void add_to(Draft& draft, const ReceivingNote& place,
             const std::function<Splice(const Document&)>& addition) {
   const auto note = place.first_text ? draft.vault().note_from(place.path, *place.first_text)
                                      : draft.editable(place.path);

@@ -9,16 +9,16 @@
 namespace ibid {
 
 // A note that may have yet to be made.
-struct Place {
+struct ReceivingNote {
   std::string path;
   std::optional<std::string> first_text;  // Set if it does not exist.
 };
 
-Place daily_place(const Draft& draft, Date day);
+ReceivingNote daily_destination(const Draft& draft, Date day);
 // By "inbox" (or nothing), "daily", "open", or a note's name. A path with an extension may be new.
-Place place_named(const ToolContext& context, std::string_view name);
+ReceivingNote destination_named(const ToolContext& context, std::string_view name);
 
-void add_to(Draft& draft, const Place& place,
+void add_to(Draft& draft, const ReceivingNote& place,
             const std::function<Splice(const Document&)>& addition);
 
 // The snapshot's notes with tasks of that standing (see task_facts.h), in rising order.

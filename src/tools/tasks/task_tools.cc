@@ -23,7 +23,7 @@ Outcome open_or_append_daily(ToolContext& context, const Arguments& arguments) {
   const std::string words = task_words(arguments.text("day"));
   const Date day =
       words.empty() ? today() : read_when(words, present_moment(), Leaning::nearest).day;
-  const Place place = daily_place(context.draft, day);
+  const ReceivingNote place = daily_destination(context.draft, day);
   const std::string name = formatted("the daily note of {} ({})", when_text({day}), place.path);
   if (const std::string text = as_entry(context, arguments.text("text")); !text.empty()) {
     const std::string heading = arguments.text("heading");
@@ -47,7 +47,7 @@ Outcome open_or_append_daily(ToolContext& context, const Arguments& arguments) {
 }
 
 Outcome capture(ToolContext& context, const Arguments& arguments) {
-  const Place inbox = place_named(context, "inbox");
+  const ReceivingNote inbox = destination_named(context, "inbox");
   std::string text = as_entry(context, arguments.text("text"));
   if (text.empty()) fail(Fault::usage, "there is no text to capture");
   const bool is_one_line = text.find_first_of("\r\n") == std::string::npos;
@@ -96,8 +96,8 @@ Outcome create_from_template(ToolContext& context, const Arguments& arguments) {
   if (!format_of(path) || format_of(path) == Format::code) path += extension;
   if (format_of(path) != format_of(source))
     fail(Fault::usage, "a note from {} must end in {}", source, extension);
-  const Place place{path, from_template(context.vault.writable().root, source,
-                                        without_extension(file_name(path)), local_now())};
+  const ReceivingNote place{path, from_template(context.vault.writable().root, source,
+                                                without_extension(file_name(path)), local_now())};
   const std::string text = arguments.text("text");
   add_to(context.draft, place, [&](const Document& note) {
     return trim(text).empty() ? Splice() : appended(note, text);

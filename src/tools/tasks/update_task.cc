@@ -80,7 +80,7 @@ Match find_task(ToolContext& context, const Arguments& arguments, const TaskChan
   std::vector<Match> matches;
   for (const std::string& path : in_note.empty()
                                      ? paths_to_search(context, wanted)
-                                     : std::vector{place_named(context, in_note).path}) {
+                                     : std::vector{destination_named(context, in_note).path}) {
     check_stop(context.stop);
     if (in_note.empty() && !context.draft.has_file(path)) continue;
     const auto note = context.draft.note(path);

@@ -37,7 +37,8 @@ function record({ key, at }: Reminder, fate: Fate) {
   localStorage.setItem(STORE, JSON.stringify(fates.value));
 }
 
-const open = ({ vault, span }: Reminder) => attempt(() => openNote({ vault, path: span.path }, { span }));
+const open = ({ vault, span }: Reminder) =>
+  attempt(() => openNote({ vault, path: span.path }, { span }));
 const permission = signal("Notification" in window ? Notification.permission : "denied");
 
 function timeText({ at }: Reminder) {

@@ -70,14 +70,27 @@ function Remark({ field, id }: { field?: TaskField; id: string }) {
   );
 }
 
-type PeopleProps = { id: string; form: TaskFormData; onChange: (names: string[]) => void };
+type PeopleProps = {
+  id: string;
+  form: TaskFormData;
+  text: string;
+  onChange: (change: Partial<TaskArguments>) => void;
+};
 
-function People({ id, form, onChange }: PeopleProps) {
+function People({ id, form, text, onChange }: PeopleProps) {
   const names = form.people.map(({ name }) => name);
-  const replace = (person: TaskPerson, others: string[]) =>
-    onChange(names.flatMap((name) => (name === person.name ? others : [name])));
+  const remove = (person: TaskPerson) =>
+    onChange({ people: names.filter((name) => name !== person.name) });
+  const correct = (person: TaskPerson, known: string) =>
+    onChange({
+      people: names.map((name) => (name === person.name ? known : name)),
+      text: text
+        .split(" ")
+        .map((word) => (word === person.name ? known : word))
+        .join(" "),
+    });
   function add(input: HTMLInputElement) {
-    if (input.value.trim()) onChange([...names, input.value.trim()]);
+    if (input.value.trim()) onChange({ people: [...names, input.value.trim()] });
     input.value = "";
   }
   return (
@@ -91,11 +104,11 @@ function People({ id, form, onChange }: PeopleProps) {
               small
               icon={X}
               label={`Remove ${person.known ?? person.name}`}
-              onClick={() => replace(person, [])}
+              onClick={() => remove(person)}
             />
           </span>
           {person.suggestions.map((name) => (
-            <Button small onClick={() => replace(person, [name])}>
+            <Button small onClick={() => correct(person, name)}>
               Did you mean {name}?
             </Button>
           ))}
@@ -150,7 +163,12 @@ export function TaskForm<C extends FormCard>(props: Props<C>) {
         {remark("text")}
       </div>
       {label("people")}
-      <People id={`${id}people`} form={form} onChange={(people) => edit({ people }, 0)} />
+      <People
+        id={`${id}people`}
+        form={form}
+        text={values.text}
+        onChange={(change) => edit(change, 0)}
+      />
       {label("when")}
       <div>
         {input("when", "No date. Try “friday 9am”")}
