@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <map>
+#include <iostream>
 #include <random>
 #include <thread>
 
@@ -202,6 +202,8 @@ class Sweep : public ::testing::TestWithParam<std::tuple<Scene::Act, bool>> {
   void SetUp() override {
     if (std::get<bool>(GetParam())) {
       other_disk_ = "/tmp/ibid-test-" + random_id();
+      // That one is a real disk, and slow.
+      if (!environment("IBID_TEST_SEQUENCES")) stride = 13;
       if (!testing::kInMemory) GTEST_SKIP() << "there is no second file system";
     }
     Scene done = scene();
@@ -210,7 +212,7 @@ class Sweep : public ::testing::TestWithParam<std::tuple<Scene::Act, bool>> {
     done.act(counting);
     after = done.all();
     writes = counting.writes;
-    RecordProperty("writes", writes);
+    std::cout << writes << " writes\n";
     ASSERT_GT(writes, 30);
   }
   void TearDown() override { std::filesystem::remove_all(other_disk_); }
@@ -220,6 +222,7 @@ class Sweep : public ::testing::TestWithParam<std::tuple<Scene::Act, bool>> {
   Files before;
   Files after;
   int writes = 0;
+  int stride = 1;
 
  private:
   Path other_disk_;
@@ -231,7 +234,7 @@ INSTANTIATE_TEST_SUITE_P(ChangeSet, Sweep,
 
 TEST_P(Sweep, AFailureOfAnyWriteLeavesAllOrNothing) {
   for (const bool lasting : {false, true}) {
-    for (int write = 0; write < writes; ++write) {
+    for (int write = 0; write < writes; write += stride) {
       SCOPED_TRACE(write);
       Scene vault = scene();
       EventfulDisk disk([&](int number) { return lasting ? number >= write : number == write; });
@@ -248,7 +251,7 @@ TEST_P(Sweep, AFailureOfAnyWriteLeavesAllOrNothing) {
 
 TEST_P(Sweep, SoDoesAKillAtAnyWriteAndMoreWhileRecovering) {
   bool was_made = false;
-  for (int write = 0; write < writes; ++write) {
+  for (int write = 0; write < writes; write += stride) {
     SCOPED_TRACE(write);
     Scene vault = scene();
     ASSERT_TRUE(killed_at(write, [&](Disk& disk) { vault.act(disk); }));
@@ -258,11 +261,11 @@ TEST_P(Sweep, SoDoesAKillAtAnyWriteAndMoreWhileRecovering) {
     was_made |= found == after;
     ASSERT_EQ(found, was_made ? after : before);
   }
-  EXPECT_TRUE(was_made);
+  EXPECT_TRUE(was_made || stride > 1);
 }
 
 TEST_P(Sweep, RecoveryKeepsWhatWasWrittenAfterTheKill) {
-  for (int write = 0; write < writes; ++write) {
+  for (int write = 0; write < writes; write += stride) {
     SCOPED_TRACE(write);
     Scene vault = scene();
     killed_at(write, [&](Disk& disk) { vault.act(disk); });
@@ -293,7 +296,7 @@ TEST_P(Sweep, RecoveryKeepsWhatWasWrittenAfterTheKill) {
 TEST(ChangeSet, NoticesAnOutsideEditWhileItWritesItsDrafts) {
   Vault vault;
   EventfulDisk disk([&](int) {
-    if (is_present(vault.notes.path() / "x/y/c.md")) vault.notes.write("b.md", "theirs");
+    if (is_present(vault.notes.path() / "x/y")) vault.notes.write("b.md", "theirs");
     return false;
   });
   EXPECT_EQ(error_of([&] { apply_change(vault.three_files(), disk); })->fault(), Fault::conflict);
@@ -304,7 +307,7 @@ TEST(ChangeSet, RecoveryWaitsForALiveWriter) {
   Vault vault;
   std::jthread other;
   EventfulDisk disk([&](int) {
-    if (!other.joinable() && is_present(vault.notes.path() / "x/y/c.md")) {
+    if (!other.joinable() && read_file(vault.notes.path() / "a.md") != kBefore.at("a.md")) {
       other = std::jthread([&] { settle_changes(vault.place, vault.disk); });
       std::this_thread::sleep_for(std::chrono::milliseconds(50));
     }

@@ -8,6 +8,8 @@
 #include <copyfile.h>
 #else
 #include <linux/limits.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
 #include <sys/xattr.h>
 #endif
 
@@ -17,6 +19,7 @@
 #include <cstdio>
 #include <cstring>
 #include <set>
+#include <thread>
 
 #include "base/error.h"
 #include "base/hash.h"
@@ -68,7 +71,14 @@ int sync_one(const Path& path) {
 }
 
 #ifdef __linux__
-constexpr std::size_t kMostSingleSyncs = 16;
+// A change of more files than this is worth doing in bulk.
+constexpr std::size_t kFewFiles = 16;
+constexpr std::size_t kMostHeldFiles = 20'000;
+
+bool is_on(const Path& path, std::int64_t file_system) {
+  struct statfs status{};
+  return statfs(path.c_str(), &status) == 0 && status.f_type == file_system;
+}
 
 int sync_file_systems(std::span<const Path> paths) {
   std::set<std::uint64_t> devices;
@@ -148,7 +158,26 @@ void Disk::write_draft(const Path& draft, const Path& file, std::string_view byt
   must("write", file, [&] { return write_all(out, bytes, file), 0; });
 }
 
+// Freeing a replaced file's blocks can make ext4 wait a millisecond for the device. A mapping puts
+// that off, and needs no descriptor.
+void Disk::hold([[maybe_unused]] const Path& file) {
+#ifdef __linux__
+  if (++replacements_ <= kFewFiles || held_.size() == kMostHeldFiles) return;
+  if (is_on(file, EXT4_SUPER_MAGIC)) held_.emplace_back(file);
+#endif
+}
+
+Disk::~Disk() {
+  if (held_.empty()) return;
+  try {
+    std::thread([released = std::move(held_)] {}).detach();
+  } catch (
+      const std::exception&) {  // NOLINT(bugprone-empty-catch): they are released here instead.
+  }
+}
+
 void Disk::replace(const Path& draft, const Path& file) {
+  hold(file);
   must("write", file, [&] { return rename(draft.c_str(), file.c_str()); });
 }
 
@@ -185,8 +214,9 @@ void Disk::sync(std::span<const Path> paths) {
   if (paths.empty()) return;
   must("write in", paths.front().parent_path(), [&] {
 #ifdef __linux__
-    // One flush of each file system in place of one for each file.
-    if (paths.size() > kMostSingleSyncs) return sync_file_systems(paths);
+    // One flush of each file system in place of one for each file. FUSE does not pass that on.
+    if (paths.size() > kFewFiles && !is_on(paths.front(), FUSE_SUPER_MAGIC))
+      return sync_file_systems(paths);
 #endif
     for (const Path& path : paths) {
       if (errno = sync_one(path); errno != 0) return -1;

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/file.h"
 
@@ -16,7 +17,7 @@ class Disk {
   Disk() = default;
   Disk(const Disk&) = delete;
   Disk& operator=(const Disk&) = delete;
-  virtual ~Disk() = default;
+  virtual ~Disk();
 
   // Every write passes through here, so a test can fail or interrupt any. The result is that of a
   // system call: negative, with errno set, for a failure.
@@ -38,6 +39,10 @@ class Disk {
 
  private:
   void must(std::string_view action, const Path& subject, const std::function<int()>& write);
+  void hold(const Path& file);
+
+  std::size_t replacements_ = 0;
+  std::vector<MappedFile> held_;
 };
 
 // Whether there is anything of that name, a broken link included.

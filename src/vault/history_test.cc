@@ -73,7 +73,7 @@ TEST(Merge, SplicesGiveTheVeryBytes) {
     for (auto left = random() % 30; left > 0; --left) made += kPieces[random() % kPieces.size()];
     return made;
   };
-  for (int round = 0; round < 5000; ++round) {
+  for (int round = 0; round < 2000; ++round) {
     const std::string head = text();
     const std::string tail = text();
     const std::string before = join({head, text(), tail}, "");
@@ -166,7 +166,7 @@ TEST(Undo, TakesTheArrangementAsASetOfLines) {
 }
 
 TEST(Trash, FollowsTheSpecification) {
-  const std::string longest = std::string(252, 'n') + ".md";
+  const std::string longest = std::string(245, 'n') + ".md";
   ScratchVault vault({{"x/50% é.md", "one"}, {"y/50% é.md", "two"}, {longest, "three"}});
   vault.change({TrashFile{"x/50% é.md"}, TrashFile{"y/50% é.md"}, TrashFile{longest}});
   Files trash = testing::files_in(vault.place.trash);

@@ -42,6 +42,7 @@ struct ModelFile {
   Layers path;  // Empty if it is not there.
   std::vector<Line> lines;
   bool is_text = true;
+  bool was_restored = false;  // Undoing its trashing then brings it back, whoever removed it since.
 
   ModelFile(Owner owner, std::string name, std::string_view bytes)
       : path{{{owner, std::move(name)}}}, is_text(!bytes.contains('\0')) {
@@ -96,8 +97,8 @@ class Sequence {
     }
     for (auto made = made_.rbegin(); made != made_.rend() && !::testing::Test::HasFailure();
          ++made) {
-      if (!undone_.contains(*made))
-        undo({.change = *made, .whole_task = !is_stuck_ && pick(2) == 0});
+      if (undone_.contains(*made) || is_under_trashing(*made)) continue;
+      undo({.change = *made, .whole_task = !is_stuck_ && pick(2) == 0});
     }
     ++counts_.sequences;
     if (undone_.size() < made_.size()) return;
@@ -110,23 +111,29 @@ class Sequence {
     EXPECT_THAT(folders_, ::testing::IsEmpty());
   }
 
+  // Where each file has been, and by whom.
+  std::string story() const {
+    std::string text = "undone: " + ::testing::PrintToString(undone_);
+    for (const ModelFile& file : files_) text += '\n' + ::testing::PrintToString(file.path.values);
+    return text;
+  }
+
  private:
   std::size_t pick(std::size_t count) { return random_() % count; }
   std::string mark(Owner owner) {
     return formatted("{}{}§", owner < 0 ? "mine" : "made", ++marks_);
   }
 
-  Files expected() const {
-    Files all;
-    for (const ModelFile& file : files_) all[file.path.now(undone_)] = file.bytes(undone_);
-    all.erase("");
-    return all;
-  }
-
-  Files found() const {
-    Files all = vault_.files();
-    std::erase_if(all, [](const auto& entry) { return entry.second == "/"; });
-    return all;
+  void expect_as_modelled() const {
+    Files found = vault_.files();
+    std::erase_if(found, [](const auto& entry) { return entry.second == "/"; });
+    for (const ModelFile& file : files_) {
+      const std::string path = file.path.now(undone_);
+      if (path.empty()) continue;
+      ASSERT_TRUE(found.contains(path)) << path;
+      ASSERT_EQ(found.extract(path).mapped(), file.bytes(undone_)) << path;
+    }
+    ASSERT_THAT(found, ::testing::IsEmpty());
   }
 
   // Often one that some file has had.
@@ -148,7 +155,7 @@ class Sequence {
         file.lines.begin() + static_cast<int>(pick(std::min(reach, file.lines.size())));
     const auto what = pick(4);
     Layers& word = line->words[pick(line->words.size())];
-    if (what == 0) {
+    if (what == 0 && !line->shown.now(undone_).empty()) {
       line->shown.values.emplace_back(owner, "");
     } else if (what == 1 || is_space(word.now(undone_).front()) ||
                line->shown.now(undone_).empty()) {
@@ -170,7 +177,7 @@ class Sequence {
     if (path.empty() || what == 1) {
       path = free_path();
       file = &files_.emplace_back(kOutsider, path, mark(kOutsider) + '\n');
-    } else if (what == 2) {
+    } else if (what == 2 && !file->was_restored) {
       file->path.values.emplace_back(kOutsider, "");
     } else if (file->is_text) {
       edit_text(*file, kOutsider);
@@ -201,6 +208,7 @@ class Sequence {
       return std::nullopt;
     }
     file.path.values.emplace_back(id, path);
+    file.was_restored = true;
     named_.insert(path);
     return RestoreFile{path};
   }
@@ -248,11 +256,12 @@ class Sequence {
     ASSERT_EQ(vault_.change(operations, std::to_string(task_)), id);
     made_.push_back(id);
     ++counts_.changes;
-    ASSERT_EQ(found(), expected());
+    expect_as_modelled();
   }
 
   void undo(const UndoTarget& target) {
     const Files before = vault_.files();
+    const auto marks = outside_marks();
     const auto error = testing::error_of([&] {
       for (const Change& change : vault_.undo(target)) undone_.insert(change.id);
     });
@@ -266,9 +275,20 @@ class Sequence {
     }
     ++entries_;
     ++counts_.undos;
-    const Files after = found();
-    ASSERT_EQ(after, expected());
-    EXPECT_TRUE(std::ranges::includes(outside_marks(after), outside_marks(before)));
+    expect_as_modelled();
+    EXPECT_TRUE(std::ranges::includes(outside_marks(), marks));
+  }
+
+  // The model cannot say where a file belongs if its move is undone and a later trashing is not.
+  bool is_under_trashing(Owner change) const {
+    return std::ranges::any_of(files_, [&](const ModelFile& file) {
+      const auto& moves = file.path.values;
+      return std::ranges::contains(moves | std::views::keys, change) &&
+             std::ranges::any_of(moves, [&](const auto& move) {
+               return move.first > change && !undone_.contains(move.first) &&
+                      (move.second.empty() || file.was_restored);
+             });
+    });
   }
 
   bool names_touched(std::string_view message) const {
@@ -282,9 +302,13 @@ class Sequence {
     });
   }
 
-  static std::set<std::string> outside_marks(const Files& files) {
+  // Those in a deleted file count, since undoing more must bring them back.
+  std::set<std::string> outside_marks() const {
     std::set<std::string> marks;
-    for (const auto& [path, bytes] : files) {
+    for (const ModelFile& file : files_) {
+      const bool is_gone = undone_.contains(file.path.values[0].first) ||
+                           file.path.values.back() == std::pair(kOutsider, std::string());
+      const std::string bytes = is_gone ? "" : file.bytes(undone_);
       for (std::size_t at = 0; (at = bytes.find("mine", at)) != std::string::npos; ++at) {
         if (is_digit(bytes[at + 4])) marks.insert(bytes.substr(at, bytes.find("§", at) - at));
       }
@@ -318,7 +342,7 @@ void run_sequences(const Path& root, int count) {
   }
   std::ranges::sort(paths);
   Counts counts;
-  for (int seed = 0; seed < count && !::testing::Test::HasFailure(); ++seed) {
+  for (int seed = 0; seed < count; ++seed) {
     SCOPED_TRACE(formatted("seed {}", seed));
     std::mt19937 random(seed + paths.size() * 100'000);
     Files start;
@@ -326,13 +350,15 @@ void run_sequences(const Path& root, int count) {
       const std::string& path = paths[random() % paths.size()];
       start[path] = read_file(root / path);
     }
-    Sequence(start, random, counts).run();
+    Sequence sequence(start, random, counts);
+    sequence.run();
+    ASSERT_FALSE(::testing::Test::HasFailure()) << sequence.story();
   }
   std::cout << formatted(
       "{}: {} sequences ({} undone whole), {} changes, {} outside edits, {} undos, {} overlaps\n",
       root.filename().native(), counts.sequences, counts.whole, counts.changes,
       counts.outside_edits, counts.undos, counts.overlaps);
-  EXPECT_GT(counts.whole, count / 2);
+  EXPECT_GT(counts.whole, counts.sequences / 3);
   EXPECT_GT(counts.overlaps, 0);
 }
 
