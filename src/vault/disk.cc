@@ -74,6 +74,7 @@ int sync_one(const Path& path) {
 // A change of more files than this is worth doing in bulk.
 constexpr std::size_t kFewFiles = 16;
 constexpr std::size_t kMostHeldFiles = 20'000;
+constexpr std::int64_t kFuseMagic = 0x65735546;  // Older headers lack it.
 
 bool is_on(const Path& path, std::int64_t file_system) {
   struct statfs status{};
@@ -215,7 +216,7 @@ void Disk::sync(std::span<const Path> paths) {
   must("write in", paths.front().parent_path(), [&] {
 #ifdef __linux__
     // One flush of each file system in place of one for each file. FUSE does not pass that on.
-    if (paths.size() > kFewFiles && !is_on(paths.front(), FUSE_SUPER_MAGIC))
+    if (paths.size() > kFewFiles && !is_on(paths.front(), kFuseMagic))
       return sync_file_systems(paths);
 #endif
     for (const Path& path : paths) {
