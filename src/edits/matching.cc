@@ -121,6 +121,7 @@ Match find_once(const Document& note, std::string_view text) {
   }
   if (places.size() == 1) return {places.front(), kind};
   std::vector<std::string> lines;
+  lines.reserve(places.size());
   for (const Range place : places) lines.push_back(std::to_string(line_at(note, place.start)));
   const std::string times = places.size() == 2 ? "twice" : formatted("{} times", places.size());
   fail(Fault::usage, "that text occurs {}{} in {}, on lines {}; give more of the text around it",

@@ -93,6 +93,7 @@ Outcome tag_notes(ToolContext& context, const Arguments& arguments) {
   if (added.empty() && removed.empty()) fail(Fault::usage, "give the tags to add or to remove");
   const Conventions conventions = conventions_of(context);
   std::vector<Batch::Step> steps;
+  steps.reserve(added.size() + removed.size());
   // Adding first keeps the place of a list whose only tag is exchanged.
   for (const std::string& tag : added) {
     steps.emplace_back([&](const Document& note) { return tag_added(note, conventions, tag); });
