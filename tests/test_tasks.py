@@ -191,7 +191,7 @@ def test_commitments_are_suggested_sparingly(ibid, server, scripted):
     def suggested(question, answer):
         scripted.reply_to = lambda _: [answer]
         return (
-            chat.ask(question, mode="notes", scope=chat.scope("notes", ["Lease.md"]))
+            chat.ask(question, mode="notes", scope=chat.scope(notes=["Lease.md"]))
             .get("details", {})
             .get("suggested_tasks", [])
         )

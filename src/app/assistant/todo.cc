@@ -84,7 +84,7 @@ std::optional<Request> task_at(const Tokens& in, int at) {
     if (in.is(at, "for") && when_words_at(in, at + 1)) ++at;
     if (when_words_at(in, at)) {
       return reminder_at(in, at).transform(
-          [&](Request found) { return Request{found.words, request.note}; });
+          [&](const Request& found) { return Request{found.words, request.note}; });
     }
     // What names a note, or several tasks, is for a model to work out.
     if (in.is(at, "list lists section column for in under from about that which with on"))
