@@ -147,7 +147,7 @@ std::string flow_items(std::span<const WrittenItem> old, std::span<const std::st
 // Each line follows a line end. Those between the items, which are comments, stay.
 Splice block_set(const Document& note, const Shape& shape, std::span<const std::string> wanted) {
   std::vector<std::string_view> written;
-  written.reserve(old.size());
+  written.reserve(shape.items.size());
   for (const WrittenItem& item : shape.items) written.push_back(trim(trim(item.written).substr(1)));
   const std::string_view like = habit_of(written);
   const std::string_view first = shape.items.front().written;
