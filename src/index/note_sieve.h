@@ -14,8 +14,8 @@ namespace ibid {
 std::string text_of(const Snapshot& snapshot, std::uint32_t note);
 
 // Rules out most notes that lack a text, without unpacking them. The terms cannot: they have whole
-// words only, and no markup. It learns the runs of four bytes in each note that it is shown, at about
-// a bit for each byte, and so pays from the second search on. Safe on many threads.
+// words only, and no markup. It learns the runs of four bytes in each note that it is shown, at
+// about a bit for each byte, and so pays from the second search on. Safe on many threads.
 class NoteSieve {
  public:
   // The one for this index in this process.

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <chrono>
+#include <map>
 #include <memory>
 
 #include "base/error.h"
@@ -72,6 +73,58 @@ std::vector<std::string> texts_in(Statement& rows) {
   return texts;
 }
 
+// One transaction, whose statements are prepared once for thousands of files.
+class Batch {
+ public:
+  Batch(Database& database, std::int64_t now)
+      : database_(database), transaction_(database, Transaction::Mode::write), now_(now) {}
+
+  Statement& statement(const std::string& sql) {
+    const auto known = prepared_.find(sql);
+    return known != prepared_.end() ? known->second
+                                    : prepared_.emplace(sql, database_.prepare(sql)).first->second;
+  }
+
+  void add(const Superseded& file, std::string_view by, bool typed) {
+    const std::string hash = content_hash(*file.bytes);
+    Statement& last = statement(
+        "SELECT hash, typed, until, id FROM versions WHERE path = ? ORDER BY until DESC, id DESC");
+    if (last.with(file.path).next()) {
+      if (typed && last.integer(1) != 0 && now_ - last.integer(2) < Versions::kTypingSeconds) {
+        return;
+      }
+      if (last.text(0) == hash) statement("DELETE FROM versions WHERE id = ?").run(last.integer(3));
+    }
+    const std::string packed = compressed(*file.bytes);
+    statement("INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)")
+        .run(file.path, hash, now_, by, typed, file.deleted, file.bytes->size(), packed.size());
+    statement("INSERT INTO contents VALUES (?, CAST(? AS BLOB))")
+        .run(database_.last_row_id(), packed);
+    statement(
+        "DELETE FROM versions WHERE id IN (SELECT id FROM versions WHERE path = ? "
+        "ORDER BY until DESC, id DESC LIMIT -1 OFFSET ?)")
+        .run(file.path, Versions::kMaxOfOneNote);
+  }
+
+  void move(std::string_view from, std::string_view to) {
+    for (const char* table : {"versions", "hashes", "former"}) {
+      statement(formatted("UPDATE OR REPLACE {} SET path = ? WHERE path = ?", table)).run(to, from);
+    }
+    statement("INSERT OR IGNORE INTO former VALUES (?, ?)").run(to, from);
+  }
+
+  void commit() {
+    prepared_.clear();
+    transaction_.commit();
+  }
+
+ private:
+  Database& database_;
+  Transaction transaction_;
+  std::int64_t now_;
+  std::map<std::string, Statement> prepared_;
+};
+
 }  // namespace
 
 std::int64_t Versions::clock() {
@@ -89,75 +142,43 @@ Versions::Versions(const Path& data, std::int64_t now)
   database_.execute("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON");
 }
 
-void Versions::add(const Superseded& file, std::string_view by, bool typed) {
-  const std::string hash = content_hash(*file.bytes);
-  {
-    Statement last = database_.prepare(
-        "SELECT hash, typed, until, id FROM versions WHERE path = ? ORDER BY until DESC, id DESC");
-    if (last.with(file.path).next()) {
-      if (typed && last.integer(1) != 0 && now_ - last.integer(2) < kTypingSeconds) return;
-      if (last.text(0) == hash) {
-        database_.prepare("DELETE FROM versions WHERE id = ?").run(last.integer(3));
-      }
-    }
-  }
-  const std::string packed = compressed(*file.bytes);
-  database_.prepare("INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)")
-      .run(file.path, hash, now_, by, typed, file.deleted, file.bytes->size(), packed.size());
-  database_.prepare("INSERT INTO contents VALUES (?, CAST(? AS BLOB))")
-      .run(database_.last_row_id(), packed);
-  database_
-      .prepare(
-          "DELETE FROM versions WHERE id IN (SELECT id FROM versions WHERE path = ? "
-          "ORDER BY until DESC, id DESC LIMIT -1 OFFSET ?)")
-      .run(file.path, kMaxOfOneNote);
-}
-
-void Versions::move(std::string_view from, std::string_view to) {
-  for (const char* table : {"versions", "hashes", "former"}) {
-    database_.prepare(formatted("UPDATE OR REPLACE {} SET path = ? WHERE path = ?", table))
-        .run(to, from);
-  }
-  database_.prepare("INSERT OR IGNORE INTO former VALUES (?, ?)").run(to, from);
-}
-
 void Versions::keep_overwritten(std::span<const Superseded> files, std::string_view author,
                                 std::string_view action) {
-  Transaction transaction(database_, Transaction::Mode::write);
-  Statement mark = database_.prepare("INSERT OR REPLACE INTO overwritten VALUES (?, ?, ?)");
+  Batch batch(database_, now_);
+  Statement& mark = batch.statement("INSERT OR REPLACE INTO overwritten VALUES (?, ?, ?)");
   for (const Superseded& file : files) {
     if (file.bytes && has_versions(file.path)) {
-      add(file, author, author == "user" && action == "edit" && !file.deleted);
+      batch.add(file, author, author == "user" && action == "edit" && !file.deleted);
       mark.run(file.path, content_hash(*file.bytes), now_);
     }
     if (!file.moved_to.empty() && format_of(file.path)) {
-      move(file.path, file.moved_to);
+      batch.move(file.path, file.moved_to);
       if (!file.bytes) mark.run(file.path, "", now_);
     }
   }
-  transaction.commit();
+  batch.commit();
 }
 
 void Versions::keep_seen(std::span<const Superseded> files) {
-  Transaction transaction(database_, Transaction::Mode::write);
-  Statement unmark = database_.prepare(
+  Batch batch(database_, now_);
+  Statement& unmark = batch.statement(
       "DELETE FROM overwritten WHERE path = ? AND (hash = ? OR (hash = '' AND ?)) RETURNING 1");
   for (const Superseded& file : files) {
     unmark.with(file.path, content_hash(*file.bytes), file.deleted);
-    if (texts_in(unmark).empty()) add(file, kOutside, false);
+    if (texts_in(unmark).empty()) batch.add(file, kOutside, false);
   }
-  transaction.commit();
+  batch.commit();
 }
 
 void Versions::follow_moves(std::span<const Superseded> files) {
-  Transaction transaction(database_, Transaction::Mode::write);
-  Statement undelete = database_.prepare(
+  Batch batch(database_, now_);
+  Statement& undelete = batch.statement(
       "DELETE FROM versions WHERE deleted AND id = (SELECT max(id) FROM versions WHERE path = ?)");
   for (const Superseded& file : files) {
     undelete.run(file.path);
-    move(file.path, file.moved_to);
+    batch.move(file.path, file.moved_to);
   }
-  transaction.commit();
+  batch.commit();
 }
 
 void Versions::keep_hash(std::string_view path, std::string_view hash) {

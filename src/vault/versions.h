@@ -43,7 +43,7 @@ class Versions {
   static bool exist_in(const Path& data);
   explicit Versions(const Path& data, std::int64_t now = clock());
 
-  // For a change set, before it writes. Files that are no notes are passed over.
+  // For a change set. Files that are no notes are passed over.
   void keep_overwritten(std::span<const Superseded> files, std::string_view author,
                         std::string_view action);
   // For indexing. Bytes that a change set has replaced are known already.
@@ -69,9 +69,6 @@ class Versions {
   std::size_t purge(std::string_view path);
 
  private:
-  void add(const Superseded& file, std::string_view by, bool typed);
-  void move(std::string_view from, std::string_view to);
-
   Database database_;
   std::int64_t now_;
 };

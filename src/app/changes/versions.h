@@ -20,7 +20,8 @@ Json to_json(std::span<const Version> versions);
 // Throws Fault::usage for what is not a number.
 std::int64_t version_id(std::string_view text);
 std::string version_bytes(OpenVault& vault, const std::string& path, std::int64_t id);
-// {hash, diff}: the note's content_hash() now, empty if it is gone, and what restoring would change.
+// {hash, diff}: the note's content_hash() now, empty if it is gone, and what restoring would
+// change.
 Json compare_version(OpenVault& vault, const std::string& path, std::int64_t id);
 
 // Writes those very bytes, as a change of the user's, whose id it returns; nothing if the note has

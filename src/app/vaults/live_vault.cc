@@ -22,7 +22,7 @@ constexpr Millis kBetweenScans = 300ms;
 constexpr Millis kLongestSettling = 1500ms;
 constexpr Millis kAfterFailure = 5s;
 
-bool is_present(const Path& root) {
+bool is_folder(const Path& root) {
   std::error_code missing;
   return std::filesystem::is_directory(root, missing);
 }
@@ -60,7 +60,7 @@ void LiveVault::close() {
 }
 
 LiveVault::Status LiveVault::status() {
-  Status status{.present = is_present(vault_.root()),
+  Status status{.present = is_folder(vault_.root()),
                 .paused = vault_.settings().text(setting::kVectors) == "paused",
                 .indexing = reading_.current(),
                 .notice = vectors_.notice()};
@@ -131,9 +131,9 @@ void LiveVault::run(const std::stop_token& stop) {
 }
 
 void LiveVault::pass(bool scan, const std::stop_token& stop) {
-  if (is_present(vault_.root())) {
+  if (is_folder(vault_.root())) {
     // Caches get cleaned; but the index of a vault that was forgotten must not come back.
-    if (!is_present(vault_.index().folder())) {
+    if (!is_folder(vault_.index().folder())) {
       if (!app_.registered(vault_.root())) return;
       watch_.forget();
     }

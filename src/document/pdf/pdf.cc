@@ -298,7 +298,7 @@ PdfText read_pdf(std::string_view file, const std::stop_token& stop) {
   constexpr std::size_t kMostWordsOnPage = 50'000;
   const PdfFile pdf(file_holding(file), stop);
   std::vector<Page> pages = pdf.read_words();
-  for (const auto& [page, table] : transcript_of(file).value_or(Transcript()).pages) {
+  for (const auto& [page, table] : transcript_of(file).value_or(ScanTranscript()).pages) {
     if (page >= 1 && page <= pages.size()) read_recognised(table, pages[page - 1]);
   }
   if (std::ranges::any_of(pages, [](auto& page) { return page.words.size() > kMostWordsOnPage; })) {

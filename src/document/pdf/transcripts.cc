@@ -50,11 +50,11 @@ std::map<std::uint64_t, std::uint64_t> transcript_editions() {
   return editions;
 }
 
-std::optional<Transcript> transcript_of(std::string_view file) {
+std::optional<ScanTranscript> transcript_of(std::string_view file) {
   const auto stored = read_file_if_present(transcript_file(file));
   if (!stored || stored->empty()) return std::nullopt;
   const auto parts = split(*stored, '\f');
-  Transcript transcript{std::string(trim(parts[0]))};
+  ScanTranscript transcript{std::string(trim(parts[0]))};
   for (const std::string_view part : std::span(parts).subspan(1)) {
     std::string table(part);
     const auto page = static_cast<std::uint32_t>(std::strtoul(table.c_str(), nullptr, 10));

@@ -21,13 +21,13 @@ Path transcripts_folder();
 // tells which files to read again without opening any.
 std::map<std::uint64_t, std::uint64_t> transcript_editions();
 
-struct Transcript {
+struct ScanTranscript {
   std::string languages;
   std::map<std::uint32_t, std::string> pages;  // As PdfFile::recognise() gave them.
 };
 
 // `file` is the PDF's bytes. Nothing until all of its scanned pages have been read.
-std::optional<Transcript> transcript_of(std::string_view file);
+std::optional<ScanTranscript> transcript_of(std::string_view file);
 
 // Reads these pages, but for those that an earlier, stopped call has read. Throws Fault::usage for
 // an unknown language, and Fault::conflict if the file is being read already.

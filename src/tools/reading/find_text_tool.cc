@@ -12,7 +12,7 @@
 namespace ibid {
 namespace {
 
-constexpr std::chrono::seconds kLongestSearch{5};
+constexpr std::chrono::seconds kLongestSearch{3};
 constexpr std::size_t kMostLines = 40;
 constexpr std::uint32_t kShownBytes = 240;
 

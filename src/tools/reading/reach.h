@@ -18,10 +18,10 @@ bool is_open_folder(const Draft& draft, const std::string& path);
 
 struct NotesInReach {
   std::shared_ptr<const Snapshot> snapshot;
-  NoteMask notes;      // None is closed.
-  std::string folder;  // As the disk spells it; empty for the whole vault.
+  NoteMask notes;         // None is closed.
+  std::string folder;     // As the disk spells it; empty for the whole vault.
   bool filtered = false;  // By a tag or a property.
-  std::string words;   // " in Projects, tagged #ops", or empty.
+  std::string words;      // " in Projects, tagged #ops", or empty.
 };
 
 // Reads the arguments folder, tag and property, as far as they are given.

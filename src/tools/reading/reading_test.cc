@@ -43,8 +43,9 @@ TEST(Calculator, Calculates) {
 }
 
 TEST(Calculator, AnswersOrRefusesAnyText) {
-  constexpr std::string_view kPieces[] = {"1", "25", ".", ",", "e", "+", "-",    "*",    "/",
-                                          "^", "%",  "(", ")", " ", "é", "sum(", "days", "2026-03-04"};
+  constexpr std::string_view kPieces[] = {"1", "25", ".", ",",    "e",    "+",
+                                          "-", "*",  "/", "^",    "%",    "(",
+                                          ")", " ",  "é", "sum(", "days", "2026-03-04"};
   std::mt19937 random(1);
   int answered = 0;
   for (int i = 0; i < 5'000; ++i) {
@@ -59,7 +60,7 @@ TEST(Calculator, AnswersOrRefusesAnyText) {
 
 TEST(Amounts, AreReadAsWritten) {
   const std::pair<const char*, double> cases[] = {
-      {"$1,200.50", 1200.5}, {"1.200,50 €", 1200.5}, {"(30)", -30},      {"-$4", -4},
+      {"$1,200.50", 1200.5}, {"1.200,50 €", 1200.5}, {"(30)", -30},          {"-$4", -4},
       {"12,5", 12.5},        {"1 000 kg", 1000},     {"1.234.567", 1234567}, {".5", 0.5}};
   for (const auto& [cell, number] : cases) {
     EXPECT_EQ(amount_in(cell).value_or(Amount()).number, number) << cell;

@@ -29,8 +29,10 @@ std::vector<Range> html_cells(const Document& document, Range row) {
     if (!is_tag(text, at, "td") && !is_tag(text, at, "th")) continue;
     if (!cells.empty()) cells[open].end = at;
     open = cells.size();
-    cells.push_back({at, row.end});
-    const std::string tag = ascii_lower(text.substr(at, text.find('>', at) - at));
+    const auto end = static_cast<Offset>(std::min<std::size_t>(text.find('>', at), row.end - 1));
+    cells.push_back({end + 1, row.end});
+    const std::string tag = ascii_lower(text.substr(at, end - at));
+    at = end;
     const std::size_t digit = tag.find_first_of(kDigits, tag.find("colspan"));
     if (digit == std::string::npos) continue;
     cells.resize(open + std::clamp(std::strtoul(&tag[digit], nullptr, 10), 1UL, kWidestCell));

@@ -11,6 +11,7 @@ import { Button, IconButton } from "../ui/Button";
 import { folderOf, noteName } from "../ui/format";
 import { lazy } from "../ui/lazy";
 import { MenuButton } from "../ui/Menu";
+import { HistoryButton } from "../versions/HistoryButton";
 import { Backlinks } from "./Backlinks";
 import { ChecksStrip } from "./ChecksStrip";
 import { SelectionBar } from "./SelectionBar";
@@ -53,6 +54,7 @@ function NoteBar({ tab, note }: { tab: Tab; note: Note | null }) {
         </span>
       )}
       <Backlinks key={keyOf(tab.note)} note={tab.note} />
+      <HistoryButton key={`history ${keyOf(tab.note)}`} note={tab.note} />
       {!isOnlyRead(note) && <IconButton {...buttonFor(commands.edit)} {...toggle} />}
       <MenuButton icon={Ellipsis} label="More for this note" items={noteItems(tab.note)} />
     </div>

@@ -16,7 +16,12 @@ import "./documents.css";
 
 const propertiesOpen = remembered("propertiesOpen", true);
 
-function Properties({ note, cited }: { note: Note; cited: boolean }) {
+/** `cited` is the part of the front matter that a source points at. */
+function Properties({ note, cited }: { note: Note; cited?: string }) {
+  const isCited = (name: string, value: string) =>
+    cited
+      ?.split("\n")
+      .some((line) => line.includes(value) && (line.includes(name) || /^\s*-/.test(line)));
   const { vault, path, properties, saved_answer } = note;
   const show = (value: string) =>
     value.includes("[[") ? <Markdown text={value} vault={vault} from={path} /> : value;
@@ -26,8 +31,8 @@ function Properties({ note, cited }: { note: Note; cited: boolean }) {
   };
   return (
     <details
-      class={`properties ${cited ? "cited" : ""}`}
-      open={cited || (propertiesOpen.value && !saved_answer)}
+      class={`properties ${cited === undefined ? "" : "cited"}`}
+      open={cited !== undefined || (propertiesOpen.value && !saved_answer)}
     >
       <summary onClick={remember}>
         Properties
@@ -39,7 +44,9 @@ function Properties({ note, cited }: { note: Note; cited: boolean }) {
             <dt class="truncate">{name}</dt>
             <dd dir="auto">
               {values.map((value) => (
-                <div class={values.length > 1 || name === "tags" ? "chip" : ""}>{show(value)}</div>
+                <div class={values.length > 1 || name === "tags" ? "chip" : ""}>
+                  {isCited(name, value) ? <mark class="passage">{show(value)}</mark> : show(value)}
+                </div>
               ))}
             </dd>
           </div>
@@ -67,6 +74,9 @@ export function Reader({ open, note }: { open: OpenDocument; note: Note }) {
   const { span, heading } = target.value ?? {};
   const { text, highlight } = useMemo(() => bodyOf(note, span), [note.text, span]);
   const inProperties = span !== undefined && !highlight;
+  const cited = inProperties
+    ? textBefore(note.text, span.end).slice(textBefore(note.text, span.start).length)
+    : undefined;
   useLayoutEffect(
     () => reading.ref.current?.scrollTo(0, inProperties ? 0 : open.scrollTop),
     [inProperties],
@@ -86,7 +96,7 @@ export function Reader({ open, note }: { open: OpenDocument; note: Note }) {
             {note.title}
           </h1>
         )}
-        {note.properties.length > 0 && <Properties note={note} cited={inProperties} />}
+        {note.properties.length > 0 && <Properties note={note} cited={cited} />}
         {note.format === "canvas" ? (
           <CanvasCards note={note} span={highlight} />
         ) : (
