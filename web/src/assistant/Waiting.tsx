@@ -42,15 +42,15 @@ function useTitleMark(marked: boolean) {
   }, [marked, activeNote.value]);
 }
 
-// The main window has these keys among its commands.
+// The app's own shortcuts work neither in the detached window nor under a dialog.
 function listenForKeys() {
   const onKeyDown = (event: KeyboardEvent) => {
     if (shortcutOf(event) !== CARD_KEYS) return;
     event.preventDefault();
     goToCard();
   };
-  if (isChatWindow) addEventListener("keydown", onKeyDown);
-  return () => removeEventListener("keydown", onKeyDown);
+  addEventListener("keydown", onKeyDown, { capture: true });
+  return () => removeEventListener("keydown", onKeyDown, { capture: true });
 }
 
 export function Waiting() {
