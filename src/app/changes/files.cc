@@ -20,7 +20,7 @@ std::vector<std::string> texts_at(const Json& body, const char* name) {
 }
 
 // The tree gives whole paths, so no note that merely goes by the name may stand in.
-Place exactly(const Draft& draft, const std::string& path) {
+FileOrFolder exactly(const Draft& draft, const std::string& path) {
   const std::string checked = draft.checked(path);
   if (draft.has_file(checked)) return {checked};
   if (!has_folder(draft, checked)) fail(Fault::not_found, "{} is no longer there", path);
@@ -45,7 +45,7 @@ std::string draft_action(Draft& draft, std::string_view action, const Json& body
     return draft_moves(draft, relocations, stop);
   }
   if (action == "delete") {
-    std::vector<Place> places;
+    std::vector<FileOrFolder> places;
     for (const std::string& path : texts_at(body, "paths")) places.push_back(exactly(draft, path));
     return draft_deletion(draft, places);
   }
@@ -70,13 +70,9 @@ std::vector<std::string> empty_folders(const Path& root) {
     const auto first = paths.lower_bound(folder + '/');
     return first != paths.end() && lies_in(*first, folder);
   };
-  std::set<std::string> others = all.untouched;
-  std::erase_if(others, [](const std::string& path) {
-    return path.ends_with("/.DS_Store") || path.ends_with("/.gitkeep");
-  });
   std::vector<std::string> empty;
   for (const std::string& folder : all.folders) {
-    if (!has_below(all.files, folder) && !has_below(others, folder)) empty.push_back(folder);
+    if (!has_below(all.files, folder) && !has_below(all.untouched, folder)) empty.push_back(folder);
   }
   return empty;
 }

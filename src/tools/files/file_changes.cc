@@ -44,8 +44,8 @@ Contents contents_of(const Draft& draft, const std::string& folder) {
       contents.folders.push_back(path);
     }
   }
-  if (contents.files.empty() && (!inside.files.empty() || !inside.ignored.empty())) {
-    fail(Fault::usage, "{} holds only ignored or excluded files, which ibid leaves alone", folder);
+  if (contents.files.empty() && contents.staying > 0) {
+    fail(Fault::usage, "{} holds only ignored, excluded or hidden files, which stay", folder);
   }
   return contents;
 }
@@ -189,21 +189,21 @@ bool is_top(std::string_view folder) {
 
 std::string find_folder(const Draft& draft, std::string_view name) {
   if (is_top(name)) fail(Fault::usage, "name a folder inside the vault");
-  const std::string path = draft.checked(name);
+  std::string path = draft.checked(name);
   if (has_folder(draft, path)) return path;
   std::string spelled = draft.checked(existing_spelling(draft.vault().writable().root, path));
   if (!has_folder(draft, spelled)) fail(Fault::not_found, "there is no folder {}", path);
   return spelled;
 }
 
-Place find_file_or_folder(const Draft& draft, std::string_view name) {
+FileOrFolder find_file_or_folder(const Draft& draft, std::string_view name) {
   if (is_top(name)) fail(Fault::usage, "name a note or a folder inside the vault");
   const std::string path = draft.checked(name);
   if (has_folder(draft, path)) return {path, true};
   return {draft.find(name)};
 }
 
-std::string destination_of(const Draft& draft, const Place& from, std::string_view to) {
+std::string destination_of(const Draft& draft, const FileOrFolder& from, std::string_view to) {
   const std::string_view name = file_name(from.path);
   if (trim(to).empty()) fail(Fault::usage, "give the new name, or a folder; / is the top folder");
   if (is_top(to)) return std::string(name);
@@ -239,10 +239,10 @@ std::string draft_moves(Draft& draft, std::span<const Relocation> relocations,
                    what_stays(moving.staying));
 }
 
-std::string draft_deletion(Draft& draft, std::span<const Place> places) {
+std::string draft_deletion(Draft& draft, std::span<const FileOrFolder> places) {
   check_count(places.size());
   std::vector<Relocation> all;
-  for (const Place& place : places) all.push_back({place});
+  for (const FileOrFolder& place : places) all.push_back({place});
   std::vector<std::string> told;
   std::size_t staying = 0;
   for (const auto& [place, nowhere] : outermost(all)) {

@@ -11,23 +11,23 @@
 // function returns a summary, which names no ignored or closed file.
 namespace ibid {
 
-struct Place {
+struct FileOrFolder {
   std::string path;
   bool is_folder = false;
 };
 
 // These throw Fault::not_found. A path that is exact wins over a note that goes by the name.
-Place find_file_or_folder(const Draft& draft, std::string_view name);
+FileOrFolder find_file_or_folder(const Draft& draft, std::string_view name);
 std::string find_folder(const Draft& draft, std::string_view name);
 // Whether that is a way to say the vault's own folder.
 bool is_top(std::string_view folder);
 
 // The path that `to` means for it: `to` may be a folder, a path without the extension, or a bare
 // name for the same folder.
-std::string destination_of(const Draft& draft, const Place& from, std::string_view to);
+std::string destination_of(const Draft& draft, const FileOrFolder& from, std::string_view to);
 
 struct Relocation {
-  Place from;
+  FileOrFolder from;
   std::string to;  // The whole new path.
 };
 
@@ -35,7 +35,7 @@ struct Relocation {
 // folder stays where it is.
 std::string draft_moves(Draft& draft, std::span<const Relocation> relocations,
                         const std::stop_token& stop);
-std::string draft_deletion(Draft& draft, std::span<const Place> places);
+std::string draft_deletion(Draft& draft, std::span<const FileOrFolder> places);
 std::string draft_folder(Draft& draft, std::string_view path);
 
 // Those that the draft may name, the newest first.

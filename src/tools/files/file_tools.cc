@@ -14,13 +14,13 @@ namespace {
 using Type = Parameter::Type;
 
 // "Plan" means the note even if there is a folder of that name.
-Place note_or_folder(const Draft& draft, const std::string& name) {
+FileOrFolder note_or_folder(const Draft& draft, const std::string& name) {
   const bool is_note =
       !is_top(name) && !name.ends_with('/') && draft.has_file(draft.checked(name) + ".md");
-  return is_note ? Place{draft.find(name)} : find_file_or_folder(draft, name);
+  return is_note ? FileOrFolder{draft.find(name)} : find_file_or_folder(draft, name);
 }
 
-Outcome rename(ToolContext& context, const Place& from, const std::string& to) {
+Outcome rename(ToolContext& context, const FileOrFolder& from, const std::string& to) {
   const Relocation relocation{from, destination_of(context.draft, from, to)};
   return {draft_moves(context.draft, {&relocation, 1}, context.stop)};
 }
@@ -40,7 +40,7 @@ Outcome move_notes(ToolContext& context, const Arguments& arguments) {
   const std::string folder = is_top(given) ? "" : context.draft.checked(given);
   std::vector<Relocation> relocations;
   for (const std::string& name : arguments.texts("paths")) {
-    const Place from = note_or_folder(context.draft, name);
+    const FileOrFolder from = note_or_folder(context.draft, name);
     relocations.push_back({from, path_in(folder, file_name(from.path))});
   }
   if (relocations.empty()) fail(Fault::usage, "give the paths of the notes to move");
@@ -50,7 +50,7 @@ Outcome move_notes(ToolContext& context, const Arguments& arguments) {
 Outcome delete_note(ToolContext& context, const Arguments& arguments) {
   std::vector<std::string> names = arguments.texts("more");
   names.insert(names.begin(), arguments.text("path"));
-  std::vector<Place> places;
+  std::vector<FileOrFolder> places;
   for (const std::string& name : names) {
     places.push_back(note_or_folder(context.draft, name));
     if (places.back().is_folder) fail(Fault::usage, "{} is a folder; use delete_folder", name);
@@ -59,7 +59,7 @@ Outcome delete_note(ToolContext& context, const Arguments& arguments) {
 }
 
 Outcome delete_folder(ToolContext& context, const Arguments& arguments) {
-  const Place folder{find_folder(context.draft, arguments.text("path")), true};
+  const FileOrFolder folder{find_folder(context.draft, arguments.text("path")), true};
   return {draft_deletion(context.draft, {&folder, 1})};
 }
 

@@ -33,7 +33,7 @@ function NoteTab({ tab, selected }: { tab: Tab; selected: boolean }) {
     {
       label: "Close the others",
       disabled: !others.length,
-      run: () => Promise.all(others.map(closeTab)),
+      run: () => Promise.all(others.map((one) => closeTab(one))),
     },
   ];
   return (
