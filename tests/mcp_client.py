@@ -109,3 +109,10 @@ class McpClient:
 
 def waiting_card(server):
     return eventually(lambda: server.get("state").get("cards"))[0]
+
+
+def http_setup(server):
+    """The address and the token that Settings gives for /mcp."""
+    text = server.get(f"vaults/{server.vault}/mcp")["clients"][-1]["text"]
+    entry = json.loads(text)["mcpServers"]["ibid"]
+    return entry["url"], entry["headers"]["Authorization"].removeprefix("Bearer ")

@@ -167,9 +167,8 @@ class CommandLine {
   }
 
   void declare_tools() {
-    CLI::App* serving = vault_option(
-        command(&program_, "mcp", "Serve the tools over MCP, on standard input and output",
-                serve_mcp));
+    CLI::App* serving = vault_option(command(
+        &program_, "mcp", "Serve the tools over MCP, on standard input and output", serve_mcp));
     serving->add_flag("--allow-writes", call_.allow_writes,
                       "Make edits without approval; deleting and memory still ask");
     serving

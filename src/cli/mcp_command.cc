@@ -34,7 +34,8 @@ int serve_mcp(const Call& call) {
     print_setup(call);
     return 0;
   }
-  if (is_terminal(stdin)) tell("Waiting for an MCP client. `ibid mcp --setup` shows how to add one.");
+  if (is_terminal(stdin))
+    tell("Waiting for an MCP client. `ibid mcp --setup` shows how to add one.");
   const Interrupt interrupt;
   mcp::serve_stdio(call.home, call.vault, call.allow_writes, interrupt.token());
   return 0;

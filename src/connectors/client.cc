@@ -74,7 +74,8 @@ Json Client::exchange(const std::string& method, Json params, std::vector<std::s
         {kVersionKey, kStateless}, {kClientKey, identity()}, {kCapabilitiesKey, Json::object()}};
     headers.push_back(formatted("MCP-Protocol-Version: {}", kStateless));
     headers.push_back("Mcp-Method: " + method);
-    if (params.contains("name")) headers.push_back("Mcp-Name: " + to_header(text_in(params, "name")));
+    if (params.contains("name"))
+      headers.push_back("Mcp-Name: " + to_header(text_in(params, "name")));
   }
   const Json request = {
       {"jsonrpc", "2.0"}, {"id", ++last_id_}, {"method", method}, {"params", std::move(params)}};
@@ -156,7 +157,8 @@ void Client::attempt(const std::stop_token& stop,
     within(time, spec_.name, stop, work);
   } catch (const Error& error) {
     // One that hangs, or floods, gets a fresh start.
-    if (error.fault() != Fault::unavailable && error.fault() != Fault::cancelled) transport_.reset();
+    if (error.fault() != Fault::unavailable && error.fault() != Fault::cancelled)
+      transport_.reset();
     throw;
   }
 }

@@ -33,8 +33,10 @@ class Client {
   std::string call(const RemoteTool& tool, const Json& arguments, const std::stop_token& stop);
 
  private:
-  void in_turn(const std::stop_token& stop, const std::function<void(const std::stop_token&)>& work);
-  void attempt(const std::stop_token& stop, const std::function<void(const std::stop_token&)>& work);
+  void in_turn(const std::stop_token& stop,
+               const std::function<void(const std::stop_token&)>& work);
+  void attempt(const std::stop_token& stop,
+               const std::function<void(const std::stop_token&)>& work);
   void open(const std::stop_token& stop);
   bool discover(const std::stop_token& stop);
   void shake_hands(const std::stop_token& stop);

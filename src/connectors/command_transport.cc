@@ -22,13 +22,16 @@ namespace {
 
 constexpr std::array kHarmlessVariables = {"HOME",  "LANG", "LC_ALL", "LOGNAME", "PATH",
                                            "SHELL", "TERM", "TMPDIR", "TZ",      "USER"};
+// The shell only changes the folder and searches PATH; it does not read the command's words.
+constexpr const char* kLauncher = R"(cd "$0" || exit
+command -v "$1" >/dev/null && exec "$@"
+echo "the program $1 was not found" >&2; exit 127)";
 constexpr std::size_t kKeptErrorBytes = 4000;
 constexpr std::size_t kShownErrorBytes = 400;
 constexpr Millis kTimeToLeave(500);
 
 Command command_for(const ServerSpec& spec) {
-  // The shell only changes the folder and searches PATH; it does not read the words.
-  Command command{"/bin/sh", {"-c", R"(cd "$0" && exec "$@")", spec.folder}};
+  Command command{"/bin/sh", {"-c", kLauncher, spec.folder}};
   command.arguments.append_range(spec.command);
   for (const char* name : kHarmlessVariables) {
     if (auto value = environment(name)) command.variables[name] = *std::move(value);

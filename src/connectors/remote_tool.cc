@@ -73,8 +73,9 @@ std::string part_text(const Json& part) {
 }  // namespace
 
 RemoteTool remote_tool_from(const Json& definition) {
-  RemoteTool tool{text_in(definition, "name"),
-                  std::string(clip(trim(text_in(definition, "description")), kMaxDescriptionBytes))};
+  RemoteTool tool{
+      text_in(definition, "name"),
+      std::string(clip(trim(text_in(definition, "description")), kMaxDescriptionBytes))};
   const auto is_visible = [](char c) { return c > ' ' && c <= '~'; };
   if (tool.name.empty() || tool.name.size() > kMaxNameBytes ||
       !std::ranges::all_of(tool.name, is_visible)) {

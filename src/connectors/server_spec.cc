@@ -142,7 +142,9 @@ std::vector<std::string> words_of_command(std::string_view line) {
 }
 
 std::string command_line(const std::vector<std::string>& words) {
-  const auto is_plain = [](char c) { return is_alnum(c) || std::string_view("_-+=:,./@").contains(c); };
+  const auto is_plain = [](char c) {
+    return is_alnum(c) || std::string_view("_-+=:,./@").contains(c);
+  };
   std::vector<std::string> quoted;
   for (const std::string& word : words) {
     if (!word.empty() && std::ranges::all_of(word, is_plain)) {

@@ -39,7 +39,8 @@ const char* mismatched_header(const Request& request, const Json& message) {
   const Json& version = member(member(params, "_meta"), kVersionKey);
   if (version != Json(header(request, kVersionHeader))) return "MCP-Protocol-Version";
   if (header(request, "mcp-method") != method) return "Mcp-Method";
-  if (method == "tools/call" && from_header(header(request, "mcp-name")) != text_in(params, "name")) {
+  if (method == "tools/call" &&
+      from_header(header(request, "mcp-name")) != text_in(params, "name")) {
     return "Mcp-Name";
   }
   return nullptr;
@@ -79,7 +80,8 @@ Host HttpEndpoint::host_for(const std::string& vault) const {
     std::ranges::stable_partition(all, [&](const auto& one) { return one->id() == first_vault_; });
     return all;
   };
-  return {vaults, [this](const std::string& client) { return workspace_.cards().approver(client); }};
+  return {vaults,
+          [this](const std::string& client) { return workspace_.cards().approver(client); }};
 }
 
 std::shared_ptr<Session> HttpEndpoint::find(const std::string& key) {

@@ -23,7 +23,8 @@ constexpr const char* kInstructions =
     "and can be undone there. Do not repeat a change that was declined.";
 
 Session::Exchange ready(Json reply) {
-  return {[reply = std::move(reply)](const Session::Notify&, const std::stop_token&) { return reply; }};
+  return {
+      [reply = std::move(reply)](const Session::Notify&, const std::stop_token&) { return reply; }};
 }
 
 Json capabilities() { return {{"tools", Json::object()}}; }

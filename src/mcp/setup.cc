@@ -17,7 +17,8 @@ namespace {
 std::vector<std::string> serving_command(const Path& vault, bool allow_writes) {
   std::vector<std::string> words;
   // Clients pass few variables on, and without these the app's folders would not be found.
-  for (const char* name : {"IBID_HOME", "IBID_MODELS", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME"}) {
+  for (const char* name :
+       {"IBID_HOME", "IBID_MODELS", "XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME"}) {
     if (const auto value = environment(name)) {
       words.push_back(formatted("{}={}", name, absolute(Path(*value)).native()));
     }
@@ -44,7 +45,8 @@ std::string cell(std::string_view text) {
 }
 
 std::string entry_of(const Tool& tool) {
-  constexpr std::array kTypes = {"text", "number", "true or false", "list of texts", "text or list"};
+  constexpr std::array kTypes = {"text", "number", "true or false", "list of texts",
+                                 "text or list"};
   std::string text = formatted("\n### `{}`\n\n{}\n", tool.name, cell(tool.description));
   if (tool.needs_chat) text += "\nNot offered over MCP.\n";
   if (!tool.parameters.empty()) text += "\n| argument | takes | meaning |\n|---|---|---|\n";
@@ -53,10 +55,11 @@ std::string entry_of(const Tool& tool) {
     for (const auto choice : split(parameter.choices, '|')) {
       choices.push_back(formatted("`{}`", choice));
     }
-    text += formatted(
-        "| `{}`{} | {} | {} |\n", parameter.name, parameter.required ? " (required)" : "",
-        parameter.choices.empty() ? kTypes.at(std::to_underlying(parameter.type)) : join(choices, ", "),
-        cell(parameter.help));
+    text +=
+        formatted("| `{}`{} | {} | {} |\n", parameter.name, parameter.required ? " (required)" : "",
+                  parameter.choices.empty() ? kTypes.at(std::to_underlying(parameter.type))
+                                            : join(choices, ", "),
+                  cell(parameter.help));
   }
   return text;
 }

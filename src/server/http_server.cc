@@ -61,7 +61,8 @@ class ThreadPerConnection final : public httplib::TaskQueue {
 class SocketStream final : public EventStream {
  public:
   SocketStream(httplib::DataSink& sink, Millis between_looks)
-      : sink_(sink), lookout_([=, this](const std::stop_token& over) { look_out(over, between_looks); }) {}
+      : sink_(sink),
+        lookout_([=, this](const std::stop_token& over) { look_out(over, between_looks); }) {}
 
   void send(std::string_view event, const Json& data, std::optional<std::uint64_t> id) override {
     const std::string text = formatted(
@@ -269,9 +270,11 @@ class Site {
     response.set_content(found->second.data(), found->second.size(), media_type(found->first));
   }
 
-  void send_events(EventSource source, httplib::Response& response, Millis between_looks = std::chrono::seconds(2)) const {
+  void send_events(EventSource source, httplib::Response& response,
+                   Millis between_looks = std::chrono::seconds(2)) const {
     response.set_chunked_content_provider(
-        "text/event-stream", [this, between_looks, source = std::move(source)](std::size_t, auto& sink) {
+        "text/event-stream",
+        [this, between_looks, source = std::move(source)](std::size_t, auto& sink) {
           try {
             SocketStream stream(sink, between_looks);
             const std::stop_callback on_shutdown(stop_, [&] { stream.end(); });
@@ -295,8 +298,9 @@ class Site {
 
 }  // namespace
 
-void serve_http(const Router& router, mcp::HttpEndpoint& endpoint, const AccessTokens& tokens, std::optional<int> port,
-                const std::function<void(int port)>& listening, const std::stop_token& stop) {
+void serve_http(const Router& router, mcp::HttpEndpoint& endpoint, const AccessTokens& tokens,
+                std::optional<int> port, const std::function<void(int port)>& listening,
+                const std::stop_token& stop) {
   Site site(router, endpoint, tokens, stop);
   listening(site.bind(port));
   site.run();

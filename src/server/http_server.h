@@ -20,10 +20,11 @@ struct AccessTokens {
   std::string mcp;
 };
 
-// Answers the router's calls and MCP clients, and serves the web app, on the loopback address, until the stop. Port
-// 0 is any free one; no port is the usual one if that is free. `listening` is told which it became.
-// Throws Fault::unavailable if the port that was asked for is taken.
-void serve_http(const Router& router, mcp::HttpEndpoint& endpoint, const AccessTokens& tokens, std::optional<int> port,
-                const std::function<void(int port)>& listening, const std::stop_token& stop);
+// Answers the router's calls and MCP clients, and serves the web app, on the loopback address,
+// until the stop. Port 0 is any free one; no port is the usual one if that is free. `listening` is
+// told which it became. Throws Fault::unavailable if the port that was asked for is taken.
+void serve_http(const Router& router, mcp::HttpEndpoint& endpoint, const AccessTokens& tokens,
+                std::optional<int> port, const std::function<void(int port)>& listening,
+                const std::stop_token& stop);
 
 }  // namespace ibid

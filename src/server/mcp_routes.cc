@@ -55,18 +55,19 @@ void add_mcp_routes(Router& router, Workspace& workspace, std::function<std::str
     remove_server(app, request.parameter("name"));
     return Json();
   });
-  router.json("GET", "/api/vaults/:id/mcp",
-              [&, url = std::move(url), token = std::move(token)](const Request& request) {
-                const auto vault = workspace.vault(request.parameter("id"));
-                auto setups = mcp::command_setups(vault->root(), request.number("allow_writes", 0) != 0);
-                setups.push_back(mcp::http_setup(url() + "?vault=" + vault->id(), token));
-                Json clients;
-                for (const mcp::Setup& one : setups) {
-                  clients.push_back(
-                      {{"id", one.id}, {"name", one.client}, {"place", one.place}, {"text", one.text}});
-                }
-                return Json{{"clients", clients}};
-              });
+  router.json(
+      "GET", "/api/vaults/:id/mcp",
+      [&, url = std::move(url), token = std::move(token)](const Request& request) {
+        const auto vault = workspace.vault(request.parameter("id"));
+        auto setups = mcp::command_setups(vault->root(), request.number("allow_writes", 0) != 0);
+        setups.push_back(mcp::http_setup(url() + "?vault=" + vault->id(), token));
+        Json clients;
+        for (const mcp::Setup& one : setups) {
+          clients.push_back(
+              {{"id", one.id}, {"name", one.client}, {"place", one.place}, {"text", one.text}});
+        }
+        return Json{{"clients", clients}};
+      });
 }
 
 }  // namespace ibid

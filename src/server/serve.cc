@@ -36,6 +36,16 @@ std::string access_token(const Home& home, const char* name) {
   return token;
 }
 
+// Some file systems hold no sockets, and the rest of the app works without one.
+std::unique_ptr<mcp::CardDoor> open_card_door(const Home& home, CardDesk& cards) {
+  try {
+    return std::make_unique<mcp::CardDoor>(home, cards);
+  } catch (const std::exception& error) {
+    std::fputs(formatted("ibid: `ibid mcp` cannot ask here: {}\n", error.what()).c_str(), stderr);
+    return nullptr;
+  }
+}
+
 // The command line may add a vault, choose a model or change a setting meanwhile.
 void follow_other_processes(const std::stop_token& stop, Workspace& workspace, Turns& turns) {
   while (!stop.stop_requested()) {
@@ -61,7 +71,7 @@ void run_server(const Home& home, const ServeOptions& options,
   const std::string start_vault = options.vault ? workspace.add(*options.vault)->vault().id() : "";
   ModelDesk models(app, workspace.feed());
   Turns turns(workspace);
-  const mcp::CardDoor card_door(home, workspace.cards());
+  const auto card_door = open_card_door(home, workspace.cards());
   const std::jthread follower(follow_other_processes, std::ref(workspace), std::ref(turns));
 
   Router router;

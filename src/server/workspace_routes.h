@@ -19,6 +19,5 @@ void add_undo_routes(Router& router, Workspace& workspace);
 void add_version_routes(Router& router, Workspace& workspace);
 void add_file_routes(Router& router, Workspace& workspace);
 void add_task_routes(Router& router, Workspace& workspace);
-void add_mcp_routes(Router& router, Workspace& workspace);
 
 }  // namespace ibid

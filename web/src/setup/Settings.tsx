@@ -1,4 +1,14 @@
-import { Cpu, Folder, Keyboard, Search, Settings2, SlidersHorizontal, X } from "lucide-preact";
+import {
+  Cpu,
+  Folder,
+  Keyboard,
+  Plug,
+  Search,
+  Settings2,
+  SlidersHorizontal,
+  Wrench,
+  X,
+} from "lucide-preact";
 import type { ComponentType } from "preact";
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
@@ -16,8 +26,10 @@ import { capitalised } from "../ui/format";
 import { useAction, useFetched } from "../ui/hooks";
 import { Failure } from "../ui/Notice";
 import { AiSwitch } from "./AiSwitch";
+import { Connect } from "./Connect";
 import { Folders } from "./Folders";
 import { Models } from "./Models";
+import { Tools } from "./Tools";
 import "./setup.css";
 
 type SegmentsProps<T extends string> = {
@@ -69,7 +81,7 @@ function General() {
   );
 }
 
-const ModelSection = () => (appState.value.ai ? <Models /> : <AiSwitch />);
+const withAi = (Body: ComponentType) => () => (appState.value.ai ? <Body /> : <AiSwitch />);
 
 const SEARCH_SETTINGS: Record<string, string> = {
   language: "Language",
@@ -161,7 +173,9 @@ function Shortcuts() {
 const SECTIONS: Record<SettingsSection, { icon: Icon; Body: ComponentType }> = {
   general: { icon: Settings2, Body: General },
   folders: { icon: Folder, Body: Folders },
-  models: { icon: Cpu, Body: ModelSection },
+  models: { icon: Cpu, Body: withAi(Models) },
+  tools: { icon: Wrench, Body: withAi(Tools) },
+  connect: { icon: Plug, Body: withAi(Connect) },
   search: { icon: Search, Body: () => <SettingRows search /> },
   advanced: { icon: SlidersHorizontal, Body: () => <SettingRows search={false} /> },
   shortcuts: { icon: Keyboard, Body: Shortcuts },
