@@ -55,8 +55,9 @@ def edits(*paths: str, gains: str, may_lose: str = "$^") -> Check:
         lost = set(before.splitlines()) - set(after.splitlines())
         return _has(after, gains) and all(_has(line, may_lose) for line in lost)
 
-    return lambda result: result.changed() == set(paths) and all(
-        is_right(result.before[path], result.after.get(path, "")) for path in paths
+    return lambda result: (
+        result.changed() == set(paths)
+        and all(is_right(result.before[path], result.after.get(path, "")) for path in paths)
     )
 
 

@@ -113,13 +113,25 @@ class TestModes:
         scripted.probe_reply = [Exception("this model does not support tools")]
         call = {"tool": "edit_note", "arguments": json.loads(LONGER.function["arguments"])}
         scripted.replies = [[json.dumps(call)], ['{"answer": "I chan', 'ged \\"', 'it\\"."}']]
-        turn = chat.change("Make the soak test 48 hours", "allow")
+        turn = chat.change("Change the soak test to 48 hours", "allow")
         assert turn["text"] == 'I changed "it".'
         assert has_notice(turn, "held to JSON")
         assert "48 hours" in text_of(chat, "Ops/Soak.md")
         last = scripted.requests[-1]
         assert "tools" not in last and "edit_note" in json.dumps(last["response_format"])
         assert [one["role"] for one in last["messages"]] == ["system", "user", "assistant", "user"]
+
+    def test_json_is_narrowed_by_the_verb_and_after_a_repeat(self, chat, scripted):
+        def allowed(request):
+            forms = request["response_format"]["json_schema"]["schema"]["anyOf"]
+            return [form["properties"].get("tool", {"enum": [None]})["enum"][0] for form in forms]
+
+        scripted.probe_reply = ["No."]
+        call = {"tool": "rename_note", "arguments": {"from": "Garden", "to": "Plot.md"}}
+        scripted.replies = [[json.dumps(call)], [json.dumps(call)]]
+        chat.change("Please rename Garden to Plot. Do not delete it.", "allow")
+        wanted = [["rename_note"], ["rename_note", None], [None]]
+        assert list(map(allowed, scripted.requests)) == wanted
 
 
 class TestAnswers:

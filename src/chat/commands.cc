@@ -6,6 +6,7 @@
 
 #include "base/format.h"
 #include "base/text.h"
+#include "document/scanning.h"
 
 namespace ibid {
 namespace {
@@ -34,7 +35,40 @@ constexpr std::array<Form, 6> kForms{{
      "date words unchanged in when, and set note to \"open\"."},
 }};
 
+struct Verbs {
+  std::string_view words;
+  std::string_view tools;
+};
+
+constexpr std::array<Verbs, 10> kVerbs{{
+    {"create make start draft", "create_note add_task create_folder"},
+    {"add append put", "append_note add_task tag_notes"},
+    {"change correct fix replace update", "edit_note set_property update_task"},
+    {"set", "set_property update_task"},
+    {"tag untag", "tag_notes"},
+    {"rename", "rename_note"},
+    {"move", "move_notes"},
+    {"delete trash", "delete_note edit_note"},
+    {"mark tick complete", "update_task"},
+    {"remember", "propose_memory"},
+}};
+
 }  // namespace
+
+std::vector<std::string> tools_asked_for(std::string_view message) {
+  std::vector<std::string> tools;
+  const std::string lower = collapse_spaces(ascii_lower(message));
+  bool starts_clause = true;
+  for (const std::string_view word : split(lower, ' ')) {
+    for (const Verbs& verbs : kVerbs) {
+      if (starts_clause && is_one_of(word, verbs.words))
+        tools.append_range(std::ranges::to<std::vector<std::string>>(split(verbs.tools, ' ')));
+    }
+    starts_clause = word.ends_with('.') || word.ends_with(',') || is_one_of(word, "please then") ||
+                    (word == "and" && !tools.empty());
+  }
+  return lower.ends_with('?') ? std::vector<std::string>() : tools;
+}
 
 std::optional<SlashCommand> parse_command(std::string_view message) {
   message = trim(message);
@@ -43,7 +77,7 @@ std::optional<SlashCommand> parse_command(std::string_view message) {
   if (form == kForms.end()) return std::nullopt;
   const std::string words(trim(message.substr(name.size())));
   return SlashCommand{words, std::string(trim(formatted("{}\n{}", form->request, words))),
-                 std::ranges::to<std::vector<std::string>>(split(form->tools, ' '))};
+                      std::ranges::to<std::vector<std::string>>(split(form->tools, ' '))};
 }
 
 bool asks_for_review(std::string_view message) {

@@ -16,6 +16,10 @@ struct SlashCommand {
 
 std::optional<SlashCommand> parse_command(std::string_view message);
 
+// The tools for the English verbs with which the message's clauses start. They narrow the choice
+// of a model that is held to JSON, which is seldom large enough to choose well.
+std::vector<std::string> tools_asked_for(std::string_view message);
+
 // "Show me first", and the like.
 bool asks_for_review(std::string_view message);
 bool asks_to_continue(std::string_view message);

@@ -48,7 +48,8 @@ Evidence evidence_for(const Query& query, const TurnContext& context, Readership
 }
 
 std::string rewording(ChatModel& model, std::string_view question, const History& history,
-                      const Prefix& prefix, const PromptBudget& budget, const TurnContext& context) {
+                      const Prefix& prefix, const PromptBudget& budget,
+                      const TurnContext& context) {
   context.on_event({Event::Kind::status, "Rewording the question"});
   std::string last;
   if (!history.exchanges.empty()) {
@@ -90,7 +91,7 @@ Answer answer_by(ChatModel& reached, std::string_view question, const Query& que
   using enum Readership::Kind;
   context.on_event({.kind = Event::Kind::model, .model = &reached});
   const std::optional<SlashCommand> command = parse_command(question);
-  TaskLoop task(reached, context.equip(reached), command, context);
+  TaskLoop task(reached, context.equip(reached), question, context);
   ChatModel& model = task.model();
   const Prefix prefix = task.prefix();
   const std::string request = command ? command->request : std::string(question);
@@ -115,11 +116,12 @@ Answer answer_by(ChatModel& reached, std::string_view question, const Query& que
     add_detail(context.on_event, "quote", to_json(evidence.quotes.front(), "quote"));
   }
   if (!model.is_local()) {
-    context.on_event({Event::Kind::notice,
-                      formatted("{} is not on this machine; the {} and {} go to it.{}", model.name(),
-                                history.exchanges.empty() ? "question" : "conversation",
-                                count_of(notes.excerpts, "excerpt"),
-                                prefix.tools.empty() ? "" : " So does what its tools read.")});
+    context.on_event(
+        {Event::Kind::notice,
+         formatted("{} is not on this machine; the {} and {} go to it.{}", model.name(),
+                   history.exchanges.empty() ? "question" : "conversation",
+                   count_of(notes.excerpts, "excerpt"),
+                   prefix.tools.empty() ? "" : " So does what its tools read.")});
   }
   const std::vector<Exchange> told =
       recall(history, model, budget, notes.text.size(), context.on_event, context.stop);

@@ -120,8 +120,9 @@ std::vector<Exchange> recall(const History& history, ChatModel& model, const Pro
   const std::size_t recent = std::max<std::size_t>(newest_that_fit(pending, room / 4), 1);
   if (summary_bytes >= kShortest && pending.size() >= recent + kSmallestBatch &&
       newest_that_fit(pending, room_left()) < pending.size()) {
-    const Summariser summariser{model, std::min(most, shared - summary_bytes), summary_bytes,
-                                on_event, stop};
+    // That request has no tools.
+    const Summariser summariser{model, std::min(most, shared + budget.tools - summary_bytes),
+                                summary_bytes, on_event, stop};
     const Exchanges older = all.first(all.size() - recent);
     try {
       for (int batch = 0; batch < kMaxBatches && summary.exchanges < older.size(); ++batch) {

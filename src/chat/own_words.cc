@@ -42,7 +42,9 @@ bool has_any(Words words, std::string_view of) {
 
 }  // namespace
 
-void OwnWords::add_result(std::string_view text) { told_.insert_range(words_in(ascii_lower(text))); }
+void OwnWords::add_result(std::string_view text) {
+  told_.insert_range(words_in(ascii_lower(text)));
+}
 
 bool OwnWords::cover(std::string_view sentence, bool has_marker) const {
   const std::vector<std::string> words = words_in(ascii_lower(sentence));
@@ -72,7 +74,8 @@ bool claims_a_change(std::string_view sentence, bool was_asked_for) {
   for (std::size_t i = 0; i < words.size(); ++i) {
     if (!is_one_of(words[i], kChanged)) continue;
     std::size_t before = i;
-    while (before > 0 && is_one_of(words[before - 1], "have ve just now also successfully")) --before;
+    while (before > 0 && is_one_of(words[before - 1], "have ve just now also successfully"))
+      --before;
     const std::string_view subject = before == 0 ? std::string_view() : words[before - 1];
     if (subject == "i") return true;
     if (was_asked_for && (before == 0 || is_one_of(subject, "been is was are were"))) return true;

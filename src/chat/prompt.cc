@@ -144,11 +144,17 @@ int tokens_of(std::span<const ToolSpec> tools) {
   return static_cast<int>(bytes / kSchemaBytesPerToken);
 }
 
-std::string screen_text(const Screen& screen) {
+std::string screen_text(const Screen& screen, std::size_t path_bytes) {
   std::string text;
   if (!screen.open_note.empty()) text = formatted("This note (open): {}\n", screen.open_note);
-  if (!screen.notes.empty()) {
-    text += formatted("These notes (selected):\n- {}\n", join(screen.notes, "\n- "));
+  if (!screen.notes.empty()) text += "These notes (selected):\n";
+  for (std::size_t i = 0; i < screen.notes.size(); ++i) {
+    if (screen.notes[i].size() > path_bytes) {
+      text += formatted("- and {} more, which have no room here\n", screen.notes.size() - i);
+      break;
+    }
+    path_bytes -= screen.notes[i].size();
+    text += formatted("- {}\n", screen.notes[i]);
   }
   if (!screen.selection.empty()) {
     text += formatted("The selected text, exactly:\n\"\"\"\n{}\n\"\"\"\n", screen.selection);
@@ -160,16 +166,17 @@ PromptBudget prompt_budget(int context_tokens, const Prefix& prefix, std::string
                            std::string_view background) {
   const int output = std::min(kMaxOutputTokens, context_tokens / 4);
   const std::size_t room = (context_tokens - output) * kBytesPerToken;
-  const std::size_t fixed = (system_for(prefix.mode).size() / 2) + question.size() + kFraming +
-                            background.size() + (tokens_of(prefix.tools) * kBytesPerToken);
+  const std::size_t tools = tokens_of(prefix.tools) * kBytesPerToken;
+  const std::size_t fixed =
+      (system_for(prefix.mode).size() / 2) + question.size() + kFraming + background.size() + tools;
   if (fixed >= room) {
     fail(Fault::limit,
-         "the question is too long for a context of {} tokens; shorten it, or raise the setting "
+         "the {} is too long for a context of {} tokens; shorten it, or raise the setting "
          "context-tokens",
-         context_tokens);
+         background.size() > question.size() ? "selection or memory" : "question", context_tokens);
   }
   const std::size_t evidence = (room - fixed) * 2 / 3;
-  return {output, evidence, room - fixed - evidence};
+  return {output, evidence, room - fixed - evidence, tools};
 }
 
 PromptNotes prompt_notes(const Evidence& evidence, std::span<const Pinned> pinned,
@@ -177,8 +184,9 @@ PromptNotes prompt_notes(const Evidence& evidence, std::span<const Pinned> pinne
   if (evidence.excerpts.empty()) {
     if (mode == Mode::change) return {};
     if (mode == Mode::read) {
-      return {"No note is about this question. Use a tool if one helps, or else answer from what "
-              "you know, and cite nothing.\n\n"};
+      return {
+          "No note is about this question. Use a tool if one helps, or else answer from what "
+          "you know, and cite nothing.\n\n"};
     }
     return {"No note is about this question. Answer from what you know, and cite nothing.\n\n"};
   }

@@ -30,14 +30,16 @@ struct PromptBudget {
   int output_tokens;
   std::size_t evidence;
   std::size_t history;
+  std::size_t tools;
 };
 
 // Throws Fault::limit if the question alone does not fit, with the `background` that goes with it.
 PromptBudget prompt_budget(int context_tokens, const Prefix& prefix, std::string_view question,
                            std::string_view background);
 
-// What the user has on the screen, for a model with tools.
-std::string screen_text(const Screen& screen);
+// What the user has on the screen, for a model with tools. Paths past `path_bytes` are only
+// counted.
+std::string screen_text(const Screen& screen, std::size_t path_bytes);
 
 // The evidence as the model reads it. Excerpts are numbered from 1, in their order.
 struct PromptNotes {

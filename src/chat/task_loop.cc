@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "chat/commands.h"
 #include "llm/tool_calling.h"
 
 namespace ibid {
@@ -30,7 +31,7 @@ Mode mode_with(const Equipment& equipment, const ToolMenu& menu) {
 
 }  // namespace
 
-TaskLoop::TaskLoop(ChatModel& model, Equipment equipment, const std::optional<SlashCommand>& command,
+TaskLoop::TaskLoop(ChatModel& model, Equipment equipment, std::string_view question,
                    const TurnContext& context)
     : model_(model),
       equipment_(std::move(equipment)),
@@ -38,9 +39,10 @@ TaskLoop::TaskLoop(ChatModel& model, Equipment equipment, const std::optional<Sl
       menu_(equipment_.tools, model),
       mode_(mode_with(equipment_, menu_)) {
   if (menu_.crowded_out() > 0) {
-    notify(formatted("A context of {} tokens has room for only {}. For more, raise the setting "
-                     "context-tokens, or choose another model.",
-                     model.context_tokens(), count_of(menu_.shown().size(), "tool")));
+    notify(
+        formatted("A context of {} tokens has room for only {}. For more, raise the setting "
+                  "context-tokens, or choose another model.",
+                  model.context_tokens(), count_of(menu_.shown().size(), "tool")));
   }
   if (mode_ != equipment_.mode) context.on_event({Event::Kind::mode, name_of(mode_)});
   if (mode_ != Mode::notes && equipment_.through_json) {
@@ -48,7 +50,11 @@ TaskLoop::TaskLoop(ChatModel& model, Equipment equipment, const std::optional<Sl
     notify(formatted("{} cannot call tools, so it is held to JSON instead. Expect more mistakes.",
                      model.name()));
   }
-  if (command && mode_ != Mode::notes) expected_tools_ = menu_.add(command->tools);
+  if (const auto command = parse_command(question);
+      mode_ == Mode::change && (command || json_model_)) {
+    expected_tools_ = meant_tools_ =
+        menu_.add(command ? command->tools : tools_asked_for(question));
+  }
 
   ToolSetting setting = equipment_.tools;
   if (mode_ == Mode::notes) setting.tools.clear();
@@ -66,7 +72,7 @@ std::string TaskLoop::screen() const {
   Screen screen = equipment_.tools.screen;
   // The excerpts have it already; only an edit needs its very bytes.
   if (mode_ == Mode::read) screen.selection.clear();
-  return screen_text(screen);
+  return screen_text(screen, model_.context_tokens() / (mode_ == Mode::read ? 16 : 4));
 }
 
 void TaskLoop::notify(std::string_view text) const {
@@ -102,8 +108,7 @@ void TaskLoop::recall_earlier_calls() {
     }
     if (equipment_.on_result) equipment_.on_result(result);
     request_->add({.role = Role::assistant, .tool_calls = {call}});
-    request_->add(
-        {.role = Role::tool, .text = answer_->tell(result), .tool_call_id = call.id});
+    request_->add({.role = Role::tool, .text = answer_->tell(result), .tool_call_id = call.id});
   }
   request_->add({Role::user, "Go on from there. Do not repeat what is done."});
   expected_tools_.clear();
@@ -114,6 +119,7 @@ void TaskLoop::read_steering() {
   const std::vector<std::string> added = context_.steering->take();
   if (added.empty()) return;
   request_->add({Role::user, join(added, "\n")});
+  meant_tools_.clear();
   expected_tools_.clear();
 }
 
@@ -123,6 +129,13 @@ std::optional<TaskLoop::Limit> TaskLoop::run_call(const ToolCall& call) {
     return Limit{"repeat",
                  formatted("Stopped, because the model asked for the same thing three times: {}.",
                            repeats.summary.empty() ? clip(key, kNamedBytes) : repeats.summary)};
+  }
+  // Such a model tends to copy its last call, and may then have all that it needs.
+  if (json_model_ && repeats_[key].count > 1) {
+    request_->add(
+        {.role = Role::tool, .text = "You have made that call already.", .tool_call_id = call.id});
+    expected_tools_ = {kAnswer};
+    return std::nullopt;
   }
   ++calls_;
   if (!only_reads(call)) answer_->own_words().add_attempt();
@@ -135,6 +148,8 @@ std::optional<TaskLoop::Limit> TaskLoop::run_call(const ToolCall& call) {
     // What is looked up may now be different.
     std::erase_if(repeats_, [](const auto& entry) { return entry.second.is_lookup; });
     changed_ = changed_ || result.state == ToolResult::State::done;
+    expected_tools_ = meant_tools_;
+    if (!meant_tools_.empty()) expected_tools_.emplace_back(kAnswer);
   }
   request_->add({.role = Role::tool, .text = answer_->tell(result), .tool_call_id = call.id});
   return std::nullopt;
@@ -152,7 +167,8 @@ std::optional<TaskLoop::Limit> TaskLoop::run_calls(const Reply& reply) {
       continue;
     }
     if (context_.steering != nullptr && context_.steering->has_any() && !only_reads(call)) {
-      skip("Not run: the user has just added something. Read it, then call again if it still fits.");
+      skip(
+          "Not run: the user has just added something. Read it, then call again if it still fits.");
       continue;
     }
     if (calls_ == equipment_.limits.calls) {

@@ -4,9 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "chat/commands.h"
-#include "chat/tool_menu.h"
 #include "chat/task_request.h"
+#include "chat/tool_menu.h"
 #include "chat/written_answer.h"
 
 namespace ibid {
@@ -15,7 +14,7 @@ namespace ibid {
 // pauses the task. Without tools that is one reply, unless the user steers.
 class TaskLoop {
  public:
-  TaskLoop(ChatModel& model, Equipment equipment, const std::optional<SlashCommand>& command,
+  TaskLoop(ChatModel& model, Equipment equipment, std::string_view question,
            const TurnContext& context);
   TaskLoop(const TaskLoop&) = delete;
   TaskLoop& operator=(const TaskLoop&) = delete;
@@ -48,7 +47,8 @@ class TaskLoop {
   ToolMenu menu_;
   const Mode mode_;
   std::unique_ptr<ChatModel> json_model_;
-  std::vector<std::string> expected_tools_;
+  std::vector<std::string> meant_tools_;     // By a command, or by the request's verbs.
+  std::vector<std::string> expected_tools_;  // In the next reply.
   std::optional<Toolbox> toolbox_;
   std::optional<TaskRequest> request_;
   std::optional<WrittenAnswer> answer_;

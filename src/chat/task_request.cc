@@ -75,8 +75,8 @@ bool TaskRequest::fit() {
   // The excerpts stand before the request, which stays.
   std::string& asked = messages[asked_at_].text;
   const std::size_t last = std::min(asked.find("\n\nRequest: "), asked.find("\n\nQuestion: "));
-  const std::size_t end = std::min({last, asked.find("\nThis note (open): "),
-                                    asked.find("\nThese notes (selected):")});
+  const std::size_t end =
+      std::min({last, asked.find("\nThis note (open): "), asked.find("\nThese notes (selected):")});
   if (const std::size_t over = excess() + kShortened.size();
       excess() > 0 && end != std::string::npos) {
     std::string excerpts = asked.substr(0, end);

@@ -76,18 +76,18 @@ std::vector<std::string> ToolMenu::add(std::span<const std::string> names) {
 
 std::optional<Tool> ToolMenu::asking_tool() {
   if (rest_.empty()) return std::nullopt;
-  return Tool{
-      .name = "more_tools",
-      .description = formatted("Get other tools by name: {}.", join(rest_, ", ")),
-      .parameters = {{.name = "names", .type = Parameter::Type::texts}},
-      .run = [this](ToolContext&, const Arguments& arguments) {
-        const auto added = add(arguments.has("names") ? arguments.texts("names") : rest_);
-        if (added.empty()) {
-          fail(Fault::usage, "no such tool exists, or has room; the names are {}", join(rest_, ", "));
-        }
-        return Outcome{.summary = "Get " + count_of(added.size(), "more tool"),
-                       .text = formatted("You can now call: {}.", join(added, ", "))};
-      }};
+  return Tool{.name = "more_tools",
+              .description = formatted("Get other tools by name: {}.", join(rest_, ", ")),
+              .parameters = {{.name = "names", .type = Parameter::Type::texts}},
+              .run = [this](ToolContext&, const Arguments& arguments) {
+                const auto added = add(arguments.has("names") ? arguments.texts("names") : rest_);
+                if (added.empty()) {
+                  fail(Fault::usage, "no such tool exists, or has room; the names are {}",
+                       join(rest_, ", "));
+                }
+                return Outcome{.summary = "Get " + count_of(added.size(), "more tool"),
+                               .text = formatted("You can now call: {}.", join(added, ", "))};
+              }};
 }
 
 }  // namespace ibid

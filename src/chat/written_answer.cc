@@ -221,7 +221,8 @@ bool WrittenAnswer::claims_a_change() const {
   std::string text = answer_.text;
   // A sentence with a marker tells what a note says.
   for (const Claim& claim : claims_) {
-    if (claim.is_supported()) std::fill(&text[claim.start], &text[std::min(claim.end, text.size())], '\n');
+    if (claim.is_supported())
+      std::fill(&text[claim.start], &text[std::min(claim.end, text.size())], '\n');
   }
   for (std::size_t at = 1; at < text.size(); ++at) {
     if (text[at] == ' ' && std::string_view(".!?").contains(text[at - 1])) text[at] = '\n';

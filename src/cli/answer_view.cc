@@ -55,7 +55,9 @@ void AnswerView::show(const Event& event) {
     case Event::Kind::text:
       if (json_) return;
       // The step between two replies sets them apart already.
-      write(stdout, event.text.substr(std::exchange(after_call_, false) && event.text.starts_with("\n\n") ? 2 : 0));
+      write(stdout,
+            event.text.substr(
+                std::exchange(after_call_, false) && event.text.starts_with("\n\n") ? 2 : 0));
       mid_line_ = true;
   }
 }

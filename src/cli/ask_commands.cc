@@ -49,7 +49,8 @@ std::optional<std::string> next_line(const std::string& prompt) {
 // "all edits", some tools, or nothing.
 std::string granted(const Grants& grants) {
   const Json json = grants.json();
-  return json["all_edits"] ? "all edits" : join(json["tools"].get<std::vector<std::string>>(), ", ");
+  return json["all_edits"] ? "all edits"
+                           : join(json["tools"].get<std::vector<std::string>>(), ", ");
 }
 
 class Chat {
@@ -84,7 +85,8 @@ class Chat {
   std::string prompt() {
     const std::string allowed = granted(asker_.grants());
     return formatted("{}{}{}> ", allowed.empty() ? "" : formatted("[{} allowed] ", allowed),
-                     asker_.mode() == Mode::change ? "change" : "", asker_.reviews() ? " review" : "");
+                     asker_.mode() == Mode::change ? "change" : "",
+                     asker_.reviews() ? " review" : "");
   }
 
   void pause_queue() {
@@ -126,7 +128,8 @@ class Chat {
       asker_.start_afresh();
     } else if (text == "/review") {
       asker_.set_review(!asker_.reviews());
-      tell(asker_.reviews() ? "A task's changes are shown together." : "Each change is shown alone.");
+      tell(asker_.reviews() ? "A task's changes are shown together."
+                            : "Each change is shown alone.");
     } else if (text == "/check") {
       tell(asker_.check_tools() ? "The model can call tools." : "The model cannot call tools.");
     } else if (rest.empty() && text.rfind('/') == 0) {

@@ -51,7 +51,8 @@ void Asker::warm() {
 void Asker::ask_once(std::string_view question) {
   show([&](const EventSink& on_event, const Monitor& monitor, Approver approver) {
     const auto model = choice();
-    const Reach reach{.vaults = {vault_.get()}, .off_limits = {app_, model}, .deeper = call_.deeper};
+    const Reach reach{
+        .vaults = {vault_.get()}, .off_limits = {app_, model}, .deeper = call_.deeper};
     const Mode mode = parse_command(question) ? Mode::change : mode_.value_or(Mode::notes);
     return ibid::ask(app_, {}, question, reach,
                      {.mode = mode,
@@ -76,9 +77,8 @@ bool Asker::ask_and_save(std::string_view question, const Listener& listener,
   const bool mode_is_chosen = settle_mode(app_.conversations(), turn, mode_, mode());
   const auto model = choice();
   TurnLog log(app_.conversations(), std::move(turn), {});
-  const auto steering = std::make_shared<Steering>([&](std::string_view text) {
-    log.add({"steer", json_text({{"text", text}})});
-  });
+  const auto steering = std::make_shared<Steering>(
+      [&](std::string_view text) { log.add({"steer", json_text({{"text", text}})}); });
   if (model) {
     warming_.was_asked(*model, log.head().mode);
   } else {

@@ -18,7 +18,8 @@ namespace {
 std::optional<std::size_t> index_in(std::string_view text, std::size_t count) {
   std::size_t number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  if (error != std::errc() || end != text.end() || number < 1 || number > count) return std::nullopt;
+  if (error != std::errc() || end != text.end() || number < 1 || number > count)
+    return std::nullopt;
   return number - 1;
 }
 
@@ -41,7 +42,8 @@ std::string choices_of(const Json& card) {
   if (card["kind"] == "review") return "y apply all, NUMBERS apply those (1 3-4), n none";
   std::string choices = card.contains("blocked") ? "" : "y allow once, ";
   if (card.value("grantable", false)) {
-    choices += formatted("t allow {} and a allow all edits in this conversation, ", text_in(card, "tool"));
+    choices +=
+        formatted("t allow {} and a allow all edits in this conversation, ", text_in(card, "tool"));
   }
   if (card.contains("form")) choices += "NUMBER TEXT change a field, ";
   return choices + "n [WHY] deny, r raw arguments";
@@ -62,7 +64,9 @@ Json take(const std::string& line, const Card& card, const Json& shown) {
     if (word == "y" || word == "yes") return {{"choice", "allow"}};
     if (word == "t") return {{"choice", "allow_tool"}};
     if (word == "a") return {{"choice", "allow_all"}};
-    if (word == "r") tell(member(shown, "arguments").dump(2, ' ', false, Json::error_handler_t::replace), Style::plain);
+    if (word == "r")
+      tell(member(shown, "arguments").dump(2, ' ', false, Json::error_handler_t::replace),
+           Style::plain);
   }
   if (shown["kind"] == "review" && !word.empty() && is_digit(word.front())) {
     return {{"choice", "allow"}, {"parts", parts_in(line, shown["parts"].size())}};

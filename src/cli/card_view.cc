@@ -51,7 +51,8 @@ void show_files(const Json& files) {
 void show_form(const Json& form) {
   int number = 0;
   for (const Json& field : member(form, "fields")) {
-    write(stderr, formatted("  {}. {}: {}", ++number, text_in(field, "label"), one_line(field, "value")));
+    write(stderr,
+          formatted("  {}. {}: {}", ++number, text_in(field, "label"), one_line(field, "value")));
     const bool is_wrong = !text_in(field, "problem").empty();
     const std::string remark = one_line(field, is_wrong ? "problem" : "note");
     tell(remark.empty() ? "" : formatted("  ({})", remark), is_wrong ? Style::bad : Style::dim);
@@ -65,7 +66,8 @@ void show_call(const Json& call) {
   const bool went_well = state == "done" || state == "staged";
   write(stderr, formatted("{} {}", went_well ? "•" : "×", one_line(call, "tool")),
         went_well ? Style::accent : Style::caution);
-  tell(formatted(" {}  {} ms", start_of(text_in(call, "arguments")), number_in(call, "milliseconds")));
+  tell(formatted(" {}  {} ms", start_of(text_in(call, "arguments")),
+                 number_in(call, "milliseconds")));
   const std::string result = text_in(call, "result");
   std::vector<std::string_view> lines = split(result, '\n');
   std::erase_if(lines, [](std::string_view line) { return trim(line).empty(); });

@@ -104,8 +104,8 @@ class EndpointModel final : public ChatModel {
     };
     return drop("max_completion_tokens", takes_max_tokens_) ||
            drop("stream_options", takes_stream_options_) ||
-           drop("response_format", takes_schema_) ||
-           drop("temperature", takes_temperature_) || drop(reasoning_field_, takes_reasoning_);
+           drop("response_format", takes_schema_) || drop("temperature", takes_temperature_) ||
+           drop(reasoning_field_, takes_reasoning_);
   }
 
   Json message_json(const Message& message, bool with_reasoning) const {
@@ -138,7 +138,8 @@ class EndpointModel final : public ChatModel {
     if (takes_temperature_ && request.temperature) body["temperature"] = *request.temperature;
     if (!request.tools.empty()) body["tools"] = tools_json(request.tools);
     if (takes_schema_ && !request.reply_schema.empty()) {
-      const Json format{{"name", "reply"}, {"schema", parse_json(request.reply_schema, "a schema")}};
+      const Json format{{"name", "reply"},
+                        {"schema", parse_json(request.reply_schema, "a schema")}};
       body["response_format"] = {{"type", "json_schema"}, {"json_schema", format}};
     }
     return body;

@@ -12,6 +12,10 @@ namespace ibid {
 namespace {
 
 constexpr int kProbeTokens = 400;  // Some models reason first.
+constexpr std::string_view kHowToReply = R"(
+Reply with one JSON object. To call a tool: {"tool":"read_note","arguments":{"path":"Folder/Name.md"}}
+If the excerpts hold the answer, or the work is done: {"answer":"The meeting is on Monday [1]."})";
+constexpr std::string_view kAfterResult = "\n\nNow give your answer, unless more must be done.";
 
 // "edit_note(path, old, new, all?): Replace text. old: ..."
 std::string description_of(const ToolSpec& tool) {
@@ -47,10 +51,10 @@ std::string reply_schema(const ChatRequest& request) {
     }
   };
   add(true);
-  if (forms.empty()) {
-    add(false);
-    forms.push_back(object_schema({{"answer", {{"type", "string"}}}}));
-  }
+  const bool expects_answer = std::ranges::contains(request.expected_tools, kAnswer);
+  const bool is_free = forms.empty() && !expects_answer;
+  if (is_free) add(false);
+  if (is_free || expects_answer) forms.push_back(object_schema({{kAnswer, {{"type", "string"}}}}));
   return json_text({{"type", "object"}, {"anyOf", std::move(forms)}});
 }
 
@@ -63,8 +67,7 @@ ChatRequest without_tools(const ChatRequest& request) {
     if (message.role == Role::system) {
       text += "\n\nTools:\n";
       for (const ToolSpec& tool : request.tools) text += description_of(tool);
-      text += R"(Reply with one JSON object: {"tool": NAME, "arguments": {...}} to call a tool, )"
-              R"(or {"answer": TEXT} to answer the user.)";
+      text += kHowToReply;
     } else if (message.role == Role::tool) {
       text = "Result of the tool:\n" + text;
     } else if (message.role == Role::assistant) {
@@ -82,6 +85,8 @@ ChatRequest without_tools(const ChatRequest& request) {
       plain.messages.push_back({role, std::move(text)});
     }
   }
+  // A small model heeds what it has read last.
+  if (request.messages.back().role == Role::tool) plain.messages.back().text += kAfterResult;
   return plain;
 }
 
@@ -127,7 +132,8 @@ class JsonToolModel final : public ChatModel {
     const Json object = object_in(reply.message.text);
     if (const std::string tool = text_in(object, "tool"); !tool.empty()) {
       const Json& arguments = member(object, "arguments");
-      reply.message.tool_calls = {{random_id(), tool, arguments.is_null() ? "{}" : json_text(arguments)}};
+      reply.message.tool_calls = {
+          {random_id(), tool, arguments.is_null() ? "{}" : json_text(arguments)}};
     } else if (!trim(reply.message.text).starts_with('{') && answer.empty()) {
       pass_on(reply.message.text);  // The server took no notice of the schema.
     }

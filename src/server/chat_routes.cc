@@ -149,13 +149,15 @@ void add_guiding_routes(Router& router, App& app, Turns& turns) {
   const auto add = [&](const char* method, std::string_view part, Action action) {
     router.json(method, formatted("/api/conversations/:id/{}", part),
                 [&, action = std::move(action)](const Request& request) {
-                  const std::string id = app.conversations().conversation(request.parameter("id")).id;
+                  const std::string id =
+                      app.conversations().conversation(request.parameter("id")).id;
                   if (action) action(id, request.json());
                   return turns.tasks().json(id);
                 });
   };
   add("GET", "task", nullptr);
-  add("DELETE", "grants", [&](const std::string& id, const Json&) { turns.tasks().end_grants(id); });
+  add("DELETE", "grants",
+      [&](const std::string& id, const Json&) { turns.tasks().end_grants(id); });
   add("POST", "queue",
       [&](const std::string& id, const Json& body) { turns.enqueue(id, ask_from(body)); });
   add("PATCH", "queue", [&](const std::string& id, const Json& body) {
@@ -188,8 +190,9 @@ void add_chat_routes(Router& router, Workspace& workspace, Turns& turns) {
   add_tool_support_routes(router, workspace);
   router.json("POST", "/api/warm", [&](const Request& request) {
     const Json body = request.json();
-    turns.warm(mode_in(body), field<std::vector<std::string>>(body, "vaults")
-                                  .value_or(std::vector<std::string>()));
+    turns.warm(
+        mode_in(body),
+        field<std::vector<std::string>>(body, "vaults").value_or(std::vector<std::string>()));
     return Json();
   });
   router.json("POST", "/api/attachments/check", [](const Request& request) {

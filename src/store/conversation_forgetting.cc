@@ -26,9 +26,8 @@ Json bare_call(const std::string& text) {
 void erase_from(TurnRecord& turn, const NoteRef& note) {
   const Json details = parse_json(turn.details, "a saved turn");
   const Json used = details.value("tool_notes", Json::array());
-  const bool by_tools = std::ranges::any_of(used, [&](const Json& one) {
-    return NoteRef{one.at("vault_id"), one.at("path")} == note;
-  });
+  const bool by_tools = std::ranges::any_of(
+      used, [&](const Json& one) { return NoteRef{one.at("vault_id"), one.at("path")} == note; });
   bool tells_of_it = by_tools || turn.status != "grounded";
   for (SourceRecord& source : turn.sources) {
     // An earlier answer may have been drawn from it.

@@ -75,8 +75,8 @@ std::int64_t make_room(Database& database, const TurnRecord& turn) {
 // Nor is one that read an attached file, which belongs to its conversation alone.
 bool is_worth_searching(const TurnRecord& turn) {
   return turn.state == TurnRecord::State::done && turn.status == "grounded" &&
-         turn.mode != Mode::change &&
-         !turn.model.empty() && std::ranges::any_of(turn.sources, &SourceRecord::cited) &&
+         turn.mode != Mode::change && !turn.model.empty() &&
+         std::ranges::any_of(turn.sources, &SourceRecord::cited) &&
          std::ranges::all_of(turn.sources, [](const SourceRecord& source) {
            return source.turn.empty() ? !source.vault_id.empty() : !source.cited;
          });

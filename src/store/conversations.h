@@ -53,7 +53,7 @@ struct PastTurn {
   std::vector<NoteRef> read;      // With the notes behind the earlier answers that it read.
   std::vector<NoteRef> withheld;  // Notes whose earlier turns were kept from it.
   std::optional<std::string>
-      card_subject;  // Set for a card of notes, which counts as reading none.
+      card_subject;      // Set for a card of notes, which counts as reading none.
   bool is_task = false;  // It made calls, or was steered.
 };
 

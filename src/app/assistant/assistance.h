@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "app/vaults/open_vault.h"
+#include "chat/event.h"
 #include "chat/task.h"
 #include "grounding/answer.h"
-#include "chat/event.h"
 
 namespace ibid {
 

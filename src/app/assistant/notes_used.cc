@@ -64,7 +64,8 @@ void NotesUsed::add_call(const Json& call) {
   }
   const auto add_files = [&](const Json& files, const std::string& vault) {
     // The others of a rename only had links mended.
-    const bool moves = std::ranges::any_of(files, [](const Json& file) { return file.contains("to"); });
+    const bool moves =
+        std::ranges::any_of(files, [](const Json& file) { return file.contains("to"); });
     for (const Json& file : files) {
       const std::string path = file.value("to", file.at("path").get<std::string>());
       if ((!moves || file.contains("to")) && format_of(path)) notes_.insert({vault, path});
@@ -93,7 +94,8 @@ void NotesUsed::add_result(const ToolResult& result) {
 void NotesUsed::publish() {
   if (std::exchange(published_, notes_.size()) == notes_.size()) return;
   Json list = Json::array();
-  for (const NoteRef& note : notes_) list.push_back({{"vault_id", note.vault}, {"path", note.path}});
+  for (const NoteRef& note : notes_)
+    list.push_back({{"vault_id", note.vault}, {"path", note.path}});
   add_detail(on_event_, "tool_notes", std::move(list));
 }
 

@@ -17,7 +17,8 @@ constexpr std::size_t kRecordedBytes = 140;
 // A staged call has the state and the files that its review gave it, and the review is left out.
 std::vector<Json> settled_calls(const TurnRecord& task) {
   std::vector<Json> calls;
-  for (const TurnRecord::Call& call : task.calls) calls.push_back(parse_json(call.json, "a saved turn"));
+  for (const TurnRecord::Call& call : task.calls)
+    calls.push_back(parse_json(call.json, "a saved turn"));
   Json review;
   if (!calls.empty() && text_in(member(calls.back(), "card"), "kind") == "review") {
     review = std::move(calls.back());
@@ -95,7 +96,8 @@ std::optional<std::string> moved_by(const TurnRecord& task, const NoteRef& note)
   return std::nullopt;
 }
 
-bool settle_mode(Conversations& store, TurnRecord& turn, std::optional<Mode> chosen, Mode fallback) {
+bool settle_mode(Conversations& store, TurnRecord& turn, std::optional<Mode> chosen,
+                 Mode fallback) {
   if (parse_command(turn.question)) chosen = Mode::change;
   if (asks_to_continue(turn.question)) {
     std::vector<TurnRecord> before = store.turns(turn.conversation);

@@ -249,7 +249,8 @@ Answer ask(App& app, const History& history, std::string_view question, const Re
   std::optional<Foreground> foreground(app.home());
   Guidance& guidance = assistance.guidance;
   if (guidance.approver) {
-    guidance.approver = [&, wait = guidance.approver](const Card& card, const std::stop_token& stop) {
+    guidance.approver = [&, wait = guidance.approver](const Card& card,
+                                                      const std::stop_token& stop) {
       foreground.reset();
       Decision decision = wait(card, stop);
       foreground.emplace(app.home());

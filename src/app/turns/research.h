@@ -23,11 +23,10 @@ struct Reach {
   const Json* card = nullptr;  // The found notes that the question may refer to.
 };
 
-// One turn, from fresh notes to the answer, with background work paused unless a card waits. The model is
-// reached only if it is needed; with none, the answer is quotes.
+// One turn, from fresh notes to the answer, with background work paused unless a card waits. The
+// model is reached only if it is needed; with none, the answer is quotes.
 Answer ask(App& app, const History& history, std::string_view question, const Reach& reach,
-           Assistance assistance,
-           const std::optional<ModelChoice>& model, const ModelOptions& options,
-           const EventSink& on_event, const Monitor& monitor);
+           Assistance assistance, const std::optional<ModelChoice>& model,
+           const ModelOptions& options, const EventSink& on_event, const Monitor& monitor);
 
 }  // namespace ibid

@@ -20,7 +20,8 @@ using Tasks = std::map<std::string, TurnRecord>;  // By id.
 // What has become of the notes that earlier turns read.
 class Standings {
  public:
-  Standings(App& app, const VaultFinder& find_vault, const OffLimits& off_limits, const Tasks& tasks)
+  Standings(App& app, const VaultFinder& find_vault, const OffLimits& off_limits,
+            const Tasks& tasks)
       : app_(app), find_vault_(find_vault), off_limits_(off_limits), tasks_(tasks) {}
 
   // Looks for the notes that are gone, in one pass over each vault.
@@ -143,8 +144,8 @@ Standing standing_of(const Path& root, std::string_view path, const OffLimits& o
 }
 
 SavedHistory saved_history(App& app, const TurnRecord& turn, const VaultFinder& find_vault,
-                      const OffLimits& off_limits, const EventSink& on_event,
-                      const Monitor& monitor) {
+                           const OffLimits& off_limits, const EventSink& on_event,
+                           const Monitor& monitor) {
   Conversations& store = app.conversations();
   std::vector<PastTurn> turns = store.turns_before(turn.id);
   const std::size_t all = turns.size();

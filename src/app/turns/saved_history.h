@@ -24,7 +24,7 @@ struct SavedHistory {
 // A card of notes is no exchange with the model; only its subject is passed on, for follow-ups.
 // Of a task's calls, only a short record is.
 SavedHistory saved_history(App& app, const TurnRecord& turn, const VaultFinder& find_vault,
-                      const OffLimits& off_limits, const EventSink& on_event,
-                      const Monitor& monitor);
+                           const OffLimits& off_limits, const EventSink& on_event,
+                           const Monitor& monitor);
 
 }  // namespace ibid

@@ -26,6 +26,7 @@ Json TaskDesk::json(const std::string& conversation) const {
   const auto found = tasks_.find(conversation);
   const Task& task = found == tasks_.end() ? none : found->second;
   Json json = {{"grants", task.grants->json()}, {"queue", Json::array()}, {"paused", task.paused}};
+  if (task.paused && !task.error.empty()) json["error"] = task.error;
   if (!task.running.empty()) json["running"] = task.running;
   for (const Queued& queued : task.queue) {
     json["queue"].push_back({{"id", queued.id}, {"question", queued.ask.question.value_or("")}});
@@ -47,7 +48,9 @@ std::shared_ptr<Grants> TaskDesk::grants(const std::string& conversation,
                                          std::vector<std::string> vaults) {
   const std::scoped_lock lock(mutex_);
   Task& task = tasks_[conversation];
-  const auto was_known = [&](const std::string& id) { return std::ranges::contains(task.vaults, id); };
+  const auto was_known = [&](const std::string& id) {
+    return std::ranges::contains(task.vaults, id);
+  };
   if (!std::ranges::all_of(vaults, was_known)) task.grants->reset();
   task.vaults = std::move(vaults);
   return task.grants;
@@ -116,17 +119,19 @@ bool TaskDesk::start_next(const std::string& conversation, Task& task,
                           std::unique_lock<std::mutex>& lock) {
   Queued next = task.queue.front();
   std::optional<Fault> fault;
+  std::string reason;
   lock.unlock();
   try {
     start_(conversation, std::move(next.ask));
-  } catch (const Error& error) {
-    fault = error.fault();
-  } catch (const std::exception&) {
-    fault = Fault::io;
+  } catch (const std::exception& error) {
+    const auto* const known = dynamic_cast<const Error*>(&error);
+    fault = known != nullptr ? known->fault() : Fault::io;
+    reason = error.what();
   }
   lock.lock();
   if (fault == Fault::conflict) return false;
   if (!fault) std::erase_if(task.queue, [&](const Queued& queued) { return queued.id == next.id; });
+  task.error = std::move(reason);
   task.paused = (task.paused || fault) && !task.queue.empty();
   is_news_ = true;
   feed_.post_conversations();

@@ -8,8 +8,8 @@
 
 #include "app/change_feed.h"
 #include "app/turns/ask.h"
-#include "tools/approval.h"
 #include "base/clock.h"
+#include "tools/approval.h"
 
 namespace ibid {
 
@@ -55,6 +55,7 @@ class TaskDesk {
     std::string running;
     std::deque<Queued> queue;
     bool paused = false;
+    std::string error;  // Why the first in the queue could not start.
   };
 
   void change(const std::string& conversation, const std::function<void(Task&)>& how);

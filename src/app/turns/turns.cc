@@ -167,23 +167,22 @@ TurnRecord Turns::start(std::string_view conversation, Ask ask) {
   }
   const auto log = std::make_shared<TurnLog>(store, std::move(turn), files);
   const TurnRecord& head = log->head();
-  const auto steering = std::make_shared<Steering>([log](std::string_view text) {
-    log->add({"steer", json_text({{"text", text}})});
-  });
-  setting.guidance = {
-      .grants = tasks_.grants(head.conversation, vaults_of(head.scope)),
-      .approver = workspace_.cards().approver(),
-      .steering = steering,
-      .on_written =
-          [this](std::string_view id) {
-            if (vault_or_null(workspace_, id)) workspace_.notes_written(id);
-            workspace_.feed().post_conversations();  // The grants may have changed.
-          }};
+  const auto steering = std::make_shared<Steering>(
+      [log](std::string_view text) { log->add({"steer", json_text({{"text", text}})}); });
+  setting.guidance = {.grants = tasks_.grants(head.conversation, vaults_of(head.scope)),
+                      .approver = workspace_.cards().approver(),
+                      .steering = steering,
+                      .on_written = [this](std::string_view id) {
+                        if (vault_or_null(workspace_, id)) workspace_.notes_written(id);
+                        workspace_.feed().post_conversations();  // The grants may have changed.
+                      }};
   setting.on_ending = [this, &head](bool completed) { tasks_.ended(head.conversation, completed); };
   tasks_.started(head.conversation, head.id);
   std::string provider = provider_of(setting.model);
+  std::vector<std::string> vaults = vaults_of(head.scope);
+  std::erase_if(vaults, [&](const std::string& id) { return !vault_or_null(workspace_, id); });
   running_.emplace_back(
-      log, std::move(without_ai), std::move(provider), steering,
+      log, std::move(without_ai), std::move(provider), std::move(vaults), steering,
       std::jthread([this, log, files = std::move(files),
                     setting = std::move(setting)](const std::stop_token& stop) mutable {
         setting.monitor.stop = stop;
@@ -248,7 +247,7 @@ void Turns::settings_changed() {
     if (running.log->is_over()) continue;
     const TurnRecord& turn = running.log->head();
     const bool lost_a_vault = std::ranges::any_of(
-        vaults_of(turn.scope), [&](const std::string& id) { return !vault_or_null(workspace_, id); });
+        running.vaults, [&](const std::string& id) { return !vault_or_null(workspace_, id); });
     // A plain answer is let finish.
     if ((running.provider != provider || lost_a_vault) &&
         (turn.mode == Mode::change || !running.log->folded().calls.empty())) {

@@ -59,6 +59,7 @@ class Turns {
     std::shared_ptr<TurnLog> log;
     std::vector<Path> without_ai;  // As it started.
     std::string provider;
+    std::vector<std::string> vaults;  // Those of its scope that were open.
     std::shared_ptr<Steering> steering;
     std::jthread thread;
   };

@@ -12,17 +12,18 @@ void Warming::warm(const ModelChoice& choice, const ModelOptions& options, Assis
   if (is_loaded || options.keep_loaded.count() == 0 || busy_.exchange(true)) return;
   used_ = use;
   used_at_ = Clock::now();
-  thread_ = std::jthread([this, choice, options, assistance = std::move(assistance)](const std::stop_token& stop) {
-    try {
-      const auto model = connect(choice, options, app_.home(), stop);
-      if (model->is_local()) {
-        const Foreground foreground(app_.home());
-        warm_prefix(*model, equipment_for(app_, assistance, choice, *model, stop), stop);
-      }
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the question reports it.
-    }
-    busy_ = false;
-  });
+  thread_ = std::jthread(
+      [this, choice, options, assistance = std::move(assistance)](const std::stop_token& stop) {
+        try {
+          const auto model = connect(choice, options, app_.home(), stop);
+          if (model->is_local()) {
+            const Foreground foreground(app_.home());
+            warm_prefix(*model, equipment_for(app_, assistance, choice, *model, stop), stop);
+          }
+        } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the question reports it.
+        }
+        busy_ = false;
+      });
 }
 
 void Warming::was_asked(const ModelChoice& choice, Mode mode) {
