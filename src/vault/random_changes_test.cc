@@ -42,6 +42,8 @@ struct ModelFile {
   Layers path;  // Empty if it is not there.
   std::vector<Line> lines;
   bool is_text = true;
+  // A line was added where one had been removed, so either may come first when that returns.
+  bool is_order_open = false;
   bool was_restored = false;  // Undoing its trashing then brings it back, whoever removed it since.
 
   ModelFile(Owner owner, std::string name, std::string_view bytes)
@@ -55,6 +57,10 @@ struct ModelFile {
       if (!is_text) at = bytes.size();
       lines.back().words.push_back({{{kOriginal, std::string(bytes.substr(start, at - start))}}});
     }
+  }
+
+  bool is_deleted_outside() const {
+    return path.values.back() == std::pair(kOutsider, std::string());
   }
 
   std::string bytes(const Undone& undone) const {
@@ -74,6 +80,7 @@ struct Counts {
   int outside_edits = 0;
   int undos = 0;
   int overlaps = 0;
+  int reordered = 0;  // Sequences that ended at an open order which was not the model's.
 };
 
 class Sequence {
@@ -85,7 +92,7 @@ class Sequence {
   }
 
   void run() {
-    for (auto left = 4 + pick(12); left > 0 && !::testing::Test::HasFailure(); --left) {
+    for (auto left = 4 + pick(12); left > 0 && goes_on(); --left) {
       const auto what = pick(10);
       if (what < 3) {
         edit_outside();
@@ -95,12 +102,12 @@ class Sequence {
         undo({.whole_task = pick(2) == 0});
       }
     }
-    for (auto made = made_.rbegin(); made != made_.rend() && !::testing::Test::HasFailure();
-         ++made) {
-      if (undone_.contains(*made) || is_under_trashing(*made)) continue;
+    for (auto made = made_.rbegin(); made != made_.rend() && goes_on(); ++made) {
+      if (undone_.contains(*made) || is_buried(*made)) continue;
       undo({.change = *made, .whole_task = !is_stuck_ && pick(2) == 0});
     }
     ++counts_.sequences;
+    counts_.reordered += has_other_order_ ? 1 : 0;
     if (undone_.size() < made_.size()) return;
     ++counts_.whole;
     for (const auto& [path, bytes] : vault_.files()) {
@@ -119,19 +126,27 @@ class Sequence {
   }
 
  private:
+  bool goes_on() const { return !has_other_order_ && !::testing::Test::HasFailure(); }
   std::size_t pick(std::size_t count) { return random_() % count; }
   std::string mark(Owner owner) {
     return formatted("{}{}§", owner < 0 ? "mine" : "made", ++marks_);
   }
 
-  void expect_as_modelled() const {
+  void expect_as_modelled() {
     Files found = vault_.files();
     std::erase_if(found, [](const auto& entry) { return entry.second == "/"; });
     for (const ModelFile& file : files_) {
       const std::string path = file.path.now(undone_);
       if (path.empty()) continue;
       ASSERT_TRUE(found.contains(path)) << path;
-      ASSERT_EQ(found.extract(path).mapped(), file.bytes(undone_)) << path;
+      const std::string bytes = found.extract(path).mapped();
+      const std::string modelled = file.bytes(undone_);
+      if (file.is_order_open && bytes != modelled &&
+          std::ranges::is_permutation(split(bytes, '\n'), split(modelled, '\n'))) {
+        has_other_order_ = true;
+      } else {
+        ASSERT_EQ(bytes, modelled) << path;
+      }
     }
     ASSERT_THAT(found, ::testing::IsEmpty());
   }
@@ -141,7 +156,13 @@ class Sequence {
     const auto& names = files_[pick(files_.size())].path.values;
     const std::string old = names[pick(names.size())].second;
     const bool is_free = std::ranges::none_of(files_, [&](const ModelFile& file) {
-      return ascii_lower(file.path.now(undone_)) == ascii_lower(old);
+      // No program can tell a file that was deleted and made again from one that was edited.
+      const auto is_old = [&](const std::string& name) {
+        return ascii_lower(name) == ascii_lower(old);
+      };
+      return is_old(file.path.now(undone_)) ||
+             (file.is_deleted_outside() &&
+              std::ranges::any_of(file.path.values | std::views::values, is_old));
     });
     if (is_free && !old.empty() && !named_.contains(old)) return old;
     return formatted("{}n{}.md", std::array{"", "made/", "made/deep/"}[pick(3)], ++marks_);
@@ -162,6 +183,10 @@ class Sequence {
       Line added =
           ModelFile(owner, "", formatted("{} and {}\n", mark(owner), mark(owner))).lines[0];
       added.shown.values[0].first = owner;
+      const auto near = std::span(line - std::min<std::ptrdiff_t>(2, line - file.lines.begin()),
+                                  line + std::min<std::ptrdiff_t>(2, file.lines.end() - line));
+      file.is_order_open |= std::ranges::any_of(
+          near, [&](const Line& other) { return other.shown.now(undone_).empty(); });
       file.lines.insert(line, std::move(added));
     } else {
       word.values.emplace_back(owner, mark(owner));
@@ -279,15 +304,16 @@ class Sequence {
     EXPECT_TRUE(std::ranges::includes(outside_marks(), marks));
   }
 
-  // The model cannot say where a file belongs if its move is undone and a later trashing is not.
-  bool is_under_trashing(Owner change) const {
+  // The model cannot say where a file belongs if a move is undone from under several that stand,
+  // or from under a trashing.
+  bool is_buried(Owner change) const {
     return std::ranges::any_of(files_, [&](const ModelFile& file) {
-      const auto& moves = file.path.values;
-      return std::ranges::contains(moves | std::views::keys, change) &&
-             std::ranges::any_of(moves, [&](const auto& move) {
-               return move.first > change && !undone_.contains(move.first) &&
-                      (move.second.empty() || file.was_restored);
-             });
+      int depth = 0;
+      for (const auto& [owner, path] : file.path.values) {
+        if (owner > change && !undone_.contains(owner))
+          depth += path.empty() || file.was_restored ? 2 : 1;
+      }
+      return depth > 1 && std::ranges::contains(file.path.values | std::views::keys, change);
     });
   }
 
@@ -306,8 +332,7 @@ class Sequence {
   std::set<std::string> outside_marks() const {
     std::set<std::string> marks;
     for (const ModelFile& file : files_) {
-      const bool is_gone = undone_.contains(file.path.values[0].first) ||
-                           file.path.values.back() == std::pair(kOutsider, std::string());
+      const bool is_gone = undone_.contains(file.path.values[0].first) || file.is_deleted_outside();
       const std::string bytes = is_gone ? "" : file.bytes(undone_);
       for (std::size_t at = 0; (at = bytes.find("mine", at)) != std::string::npos; ++at) {
         if (is_digit(bytes[at + 4])) marks.insert(bytes.substr(at, bytes.find("§", at) - at));
@@ -330,6 +355,7 @@ class Sequence {
   int marks_ = 0;
   int task_ = 0;
   bool is_stuck_ = false;
+  bool has_other_order_ = false;
 };
 
 // Each sequence works on a few of the vault's files, under their own paths.
@@ -355,9 +381,10 @@ void run_sequences(const Path& root, int count) {
     ASSERT_FALSE(::testing::Test::HasFailure()) << sequence.story();
   }
   std::cout << formatted(
-      "{}: {} sequences ({} undone whole), {} changes, {} outside edits, {} undos, {} overlaps\n",
+      "{}: {} sequences ({} undone whole), {} changes, {} outside edits, {} undos, {} overlaps, {} "
+      "in another order\n",
       root.filename().native(), counts.sequences, counts.whole, counts.changes,
-      counts.outside_edits, counts.undos, counts.overlaps);
+      counts.outside_edits, counts.undos, counts.overlaps, counts.reordered);
   EXPECT_GT(counts.whole, counts.sequences / 3);
   EXPECT_GT(counts.overlaps, 0);
 }
