@@ -17,7 +17,7 @@ std::string path_meant(const std::shared_ptr<OpenVault>& vault, const std::strin
   const Path inside = weakly_canonical(absolute(Path(given))).lexically_relative(vault->root());
   const bool from_here = Path(given).is_absolute() ||
                          (is_regular_file(Path(given)) && !inside.native().starts_with(".."));
-  const std::string path = from_here ? inside : Path(given).lexically_normal();
+  std::string path = from_here ? inside : Path(given).lexically_normal();
   if (format_of(path)) return path;
   if (is_regular_file(vault->root() / (path + ".md")) ||
       !list_versions(*vault, path + ".md", progress_monitor()).empty()) {

@@ -46,7 +46,7 @@ class Finder {
 
  private:
   void search_note() {
-    const auto note = context_.draft.note(arguments_.text("path"));
+    auto note = context_.draft.note(arguments_.text("path"));
     where_ = " in " + note->path;
     add(note->document.text, [&] { return note; });
   }
