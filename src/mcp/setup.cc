@@ -108,7 +108,10 @@ std::string tool_manual() {
   std::string text =
       "# Tools\n\n"
       "What [the assistant](assistant.md) and [MCP clients](mcp.md) can call. Where several vaults "
-      "are open,\neach tool also takes `vault`. This page is the output of `ibid tools manual`.\n";
+      "are open,\neach tool also takes `vault`. This page is the output of `ibid tools manual`. "
+      "More is "
+      "in\n[reading](reading.md), [editing](editing.md), [files](files.md) and "
+      "[tasks](tasks.md).\n";
   for (const Group& group : kGroups) {
     text += formatted("\n## {}\n\n{}\n", group.title, group.rule);
     for (const Tool& tool : built_in_tools()) {
