@@ -216,7 +216,7 @@ test("/todo needs no model, and its card is edited", async ({ ibid, app }) => {
   await box(app).pressSequentially("/tod");
   await app.keyboard.press("Enter");
   await expect(box(app)).toHaveValue("/todo ");
-  await app.keyboard.type("oil the hinge tomorrow");
+  await app.keyboard.type("oil the hinge tomorrow with @Priya");
   await app.keyboard.press("Enter");
   const when = card(app).getByPlaceholder("No date");
   await when.fill("the 45th of Smarch");
@@ -228,6 +228,16 @@ test("/todo needs no model, and its card is edited", async ({ ibid, app }) => {
   expect(ibid.read((await link.getAttribute("data-tip")) ?? "")).toMatch(
     /oil the hinge.*2031-05-05/i,
   );
+});
+
+test("selected notes are named, and a suggested task is added", async ({ scripted, app }) => {
+  await app.getByRole("treeitem", { name: "Dashboard" }).click();
+  await app.getByRole("treeitem", { name: "Ontology" }).click({ modifiers: ["ControlOrMeta"] });
+  await ask(app, "/tag these notes");
+  expect(scripted.prompt()).toMatch(/selected.*Dashboard\.md.*Ontology\.md/s);
+  await ask(app, "I need to phone the bank on Friday. Where is the stopcock?");
+  await button(app, "phone the bank on Friday").click();
+  await expect(card(app).getByRole("heading")).toContainText(/phone the bank/i);
 });
 
 test("a selection is rewritten, and typing is never lost", async ({ ibid, scripted, app }) => {

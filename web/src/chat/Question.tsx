@@ -49,7 +49,10 @@ function Editor({ turn, onClose }: { turn: Turn; onClose: () => void }) {
   );
 }
 
-function AskedAbout({ turn: { scope, open, attachments } }: { turn: Turn }) {
+function AskedAbout({ turn }: { turn: Turn }) {
+  const { scope, attachments, selection, mode } = turn;
+  // Otherwise the note merely happened to be open.
+  const open = scope.kind === "file" || selection || mode === "change" ? turn.open : undefined;
   const notes = [
     ...(open ? [open] : []),
     ...scope.notes.filter((note) => !open || !sameNote(note, open)),

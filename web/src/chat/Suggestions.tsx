@@ -23,6 +23,8 @@ function triggerIn(beforeCaret: string): Trigger | undefined {
   const command = /^\/([^\n/]*)$/.exec(beforeCaret);
   if (command && !hasLead(beforeCaret))
     return { kind: "command", start: 0, query: command[1] ?? "" };
+  // In a task, @ names a person.
+  if (beforeCaret.startsWith("/todo ")) return undefined;
   const note = /(?<![\w.@])@([^\s@]*)$|\[\[([^\n[\]]*)$/.exec(beforeCaret);
   return note ? { kind: "note", start: note.index, query: note[1] ?? note[2] ?? "" } : undefined;
 }
