@@ -16,8 +16,10 @@ from bench import (
     first_word,
     hybrid,
     quality,
+    requests,
     scale,
     speed,
+    tools,
 )
 from bench.report import Figure, hardware, table
 from bench.workspace import ROOT, Workspace
@@ -40,6 +42,8 @@ BENCHMARKS = {
     "hybrid": Benchmark(hybrid.TITLE, hybrid.measure, hybrid.add_options),
     "embedding": Benchmark(embedding.TITLE, embedding.measure, embedding.add_options),
     "first-word": Benchmark(first_word.TITLE, first_word.measure, first_word.add_options),
+    "tools": Benchmark(tools.TITLE, tools.measure, tools.add_options),
+    "requests": Benchmark(requests.TITLE, requests.measure, requests.add_options),
     "app": Benchmark(app.TITLE, app.measure, app.add_options),
 }
 

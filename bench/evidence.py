@@ -38,7 +38,7 @@ class Chat(Ibid):
     def ask_each(self, questions: Sequence[str], *options: str) -> list[Any]:
         """Asks one process, each question in a conversation of its own."""
         done = subprocess.run(
-            self._on_vault("chat", "--json", *options),
+            self._on_vault("chat", "--mode", "notes", "--json", *options),
             env=self._env,
             input="".join(f"/new\n{_one_line(question)}\n" for question in questions),
             capture_output=True,
