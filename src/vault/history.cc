@@ -81,16 +81,16 @@ class Reversal {
       fail(Fault::conflict, "{} now leads through a symbolic link", path);
     }
     if (made.to.empty()) return bring_back(made, id);
-    if (path != made.to && made.from != made.to) {
+    if (!path.empty() && path != made.to && made.from != made.to) {
       fail(Fault::conflict, "{} has been moved to {} since", made.to, path);
     }
-    ChangePlan::File* file = plan_.file_at(path);
+    ChangePlan::File* file = path.empty() ? nullptr : plan_.file_at(path);
     if (made.from.empty()) {
       if (file == nullptr) return;
       if (plan_.hash(*file) != made.hash) fail(Fault::conflict, "{} has been edited since", path);
       return made.trashed.empty() ? plan_.erase(*file) : plan_.trash(*file);
     }
-    if (file == nullptr) fail(Fault::conflict, "{} has been moved or deleted since", path);
+    if (file == nullptr) fail(Fault::conflict, "{} has been moved or deleted since", made.to);
     if (made.before && made.after) {
       const std::string& now = plan_.bytes(*file);
       auto bytes = path == kArrangementPath ? merged_as_sets(*made.after, *made.before, now)

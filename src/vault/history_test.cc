@@ -133,6 +133,14 @@ TEST(Undo, OfATaskNamesEveryOverlapAndThenChangesNothing) {
   EXPECT_THAT(refusal(vault, {.task = "t"}), HasSubstr("already been undone"));
 }
 
+TEST(Undo, LeavesAnotherNoteThatHasTakenTheNameOfADeletedOne) {
+  ScratchVault vault(kNotes);
+  const auto moved = vault.change({MoveFile{"a.md", "z.md"}});
+  vault.change({TrashFile{"z.md"}});
+  vault.notes.write("z.md", "mine");
+  EXPECT_THAT(refusal(vault, {moved}), HasSubstr("deleted since"));
+}
+
 TEST(Undo, SwapsNamesBack) {
   ScratchVault vault(kNotes);
   for (const auto& [from, to] : {std::pair{"a.md", "t.md"}, {"b.md", "a.md"}, {"t.md", "b.md"}}) {

@@ -252,7 +252,12 @@ std::string Journal::follow(std::string path, std::int64_t since,
       kStands));
   while (move.with(path, since).next()) {
     since = move.integer(0);
-    if (!but.contains(since) && !move.text(1).empty()) path = move.text(1);
+    if (but.contains(since)) continue;
+    if (!move.text(1).empty()) {
+      path = move.text(1);
+    } else if (std::ranges::contains(deletions(path), since, &Deletion::change)) {
+      return "";
+    }
   }
   return path;
 }

@@ -73,7 +73,8 @@ class Journal {
   // As list_changes(), and with those that were forgotten in part if a task is named.
   std::vector<std::int64_t> ids(const std::string& task);
   RecentMoves moves_after(std::int64_t id);
-  // Where later changes that stand have moved the file, leaving out the given ones.
+  // Where later changes that stand have moved the file, leaving out the given ones. Empty if they
+  // have deleted it.
   std::string follow(std::string path, std::int64_t since, const std::set<std::int64_t>& but);
 
   // Of that path, or of all. The newest first.

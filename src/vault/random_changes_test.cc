@@ -35,7 +35,17 @@ struct Layers {
 
 struct Line {
   Layers shown;  // Empty if it is not there.
-  std::vector<Layers> words;
+  std::string text;
+  std::vector<Layers> words;  // Of `text`, once one is picked.
+
+  Layers& word(std::size_t number) {
+    for (std::size_t at = words.empty() ? 0 : text.size(); at < text.size();) {
+      const std::size_t start = at++;
+      while (at < text.size() && is_space(text[at]) == is_space(text[start])) ++at;
+      words.push_back({{{kOriginal, text.substr(start, at - start)}}});
+    }
+    return words[number % words.size()];
+  }
 };
 
 struct ModelFile {
@@ -48,14 +58,11 @@ struct ModelFile {
 
   ModelFile(Owner owner, std::string name, std::string_view bytes)
       : path{{{owner, std::move(name)}}}, is_text(!bytes.contains('\0')) {
-    for (std::size_t at = 0; at < bytes.size();) {
-      if (at == 0 || bytes[at - 1] == '\n') lines.push_back({{{{kOriginal, "yes"}}}});
-      const std::size_t start = at++;
-      while (at < bytes.size() && bytes[at - 1] != '\n' &&
-             is_space(bytes[at]) == is_space(bytes[start]))
-        ++at;
-      if (!is_text) at = bytes.size();
-      lines.back().words.push_back({{{kOriginal, std::string(bytes.substr(start, at - start))}}});
+    while (!bytes.empty()) {
+      const std::size_t last =
+          std::min(is_text ? bytes.find('\n') : bytes.size(), bytes.size() - 1);
+      lines.push_back({{{{kOriginal, "yes"}}}, std::string(bytes.substr(0, last + 1))});
+      bytes.remove_prefix(last + 1);
     }
   }
 
@@ -67,6 +74,7 @@ struct ModelFile {
     std::string all;
     for (const Line& line : lines) {
       if (line.shown.now(undone).empty()) continue;
+      if (line.words.empty()) all += line.text;
       for (const Layers& word : line.words) all += word.now(undone);
     }
     return all;
@@ -175,7 +183,7 @@ class Sequence {
     const auto line =
         file.lines.begin() + static_cast<int>(pick(std::min(reach, file.lines.size())));
     const auto what = pick(4);
-    Layers& word = line->words[pick(line->words.size())];
+    Layers& word = line->word(random_());
     if (what == 0 && !line->shown.now(undone_).empty()) {
       line->shown.values.emplace_back(owner, "");
     } else if (what == 1 || is_space(word.now(undone_).front()) ||
