@@ -117,8 +117,8 @@ class TestModes:
         assert turn["text"] == 'I changed "it".'
         assert has_notice(turn, "held to JSON")
         assert "48 hours" in text_of(chat, "Ops/Soak.md")
-        last = scripted.requests[-1]
-        assert "tools" not in last and "edit_note" in json.dumps(last["response_format"])
+        first, last = scripted.requests
+        assert "tools" not in first and "edit_note" in json.dumps(first["response_format"])
         assert [one["role"] for one in last["messages"]] == ["system", "user", "assistant", "user"]
 
     def test_json_is_narrowed_by_the_verb_and_after_a_repeat(self, chat, scripted):
@@ -128,10 +128,12 @@ class TestModes:
 
         scripted.probe_reply = ["No."]
         call = {"tool": "rename_note", "arguments": {"from": "Garden", "to": "Plot.md"}}
-        scripted.replies = [[json.dumps(call)], [json.dumps(call)]]
+        read = json.dumps({"tool": "read_note", "arguments": {"path": "Plot"}})
+        scripted.replies = [[json.dumps(call)], ["Done."], [read], [read]]
         chat.change("Please rename Garden to Plot. Do not delete it.", "allow")
-        wanted = [["rename_note"], ["rename_note", None], [None]]
-        assert list(map(allowed, scripted.requests)) == wanted
+        assert list(map(allowed, scripted.requests)) == [["rename_note"], [None]]
+        assert len(chat.ask(mode="read")["calls"]) == 1
+        assert [len(allowed(one)) > 1 for one in scripted.requests[2:]] == [True, True, False]
 
 
 class TestAnswers:

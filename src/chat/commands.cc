@@ -80,6 +80,15 @@ std::optional<SlashCommand> parse_command(std::string_view message) {
                       std::ranges::to<std::vector<std::string>>(split(form->tools, ' '))};
 }
 
+bool may_need_several_changes(std::string_view message) {
+  const std::string lower = collapse_spaces(ascii_lower(message));
+  const auto is_plural = [](std::string_view word) {
+    return is_one_of(word, "/tasks all also and both each every notes tasks them then these");
+  };
+  return std::ranges::any_of(split(lower, ' '), is_plural) ||
+         (!parse_command(message) && tools_asked_for(message).empty());
+}
+
 bool asks_for_review(std::string_view message) {
   const std::string lower = collapse_spaces(ascii_lower(message));
   return std::ranges::any_of(

@@ -1,6 +1,7 @@
 #include "chat/task_loop.h"
 
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
@@ -47,6 +48,7 @@ TaskLoop::TaskLoop(ChatModel& model, Equipment equipment, std::string_view quest
   if (mode_ != equipment_.mode) context.on_event({Event::Kind::mode, name_of(mode_)});
   if (mode_ != Mode::notes && equipment_.through_json) {
     json_model_ = with_json_tools(model);
+    one_change_only_ = !may_need_several_changes(question);
     notify(formatted("{} cannot call tools, so it is held to JSON instead. Expect more mistakes.",
                      model.name()));
   }
@@ -120,6 +122,7 @@ void TaskLoop::read_steering() {
   if (added.empty()) return;
   request_->add({Role::user, join(added, "\n")});
   meant_tools_.clear();
+  one_change_only_ = false;
   expected_tools_.clear();
 }
 
@@ -148,8 +151,14 @@ std::optional<TaskLoop::Limit> TaskLoop::run_call(const ToolCall& call) {
     // What is looked up may now be different.
     std::erase_if(repeats_, [](const auto& entry) { return entry.second.is_lookup; });
     changed_ = changed_ || result.state == ToolResult::State::done;
+  }
+  // Left free, a small model that is held to JSON goes on to change what nobody asked for.
+  if (!meant_tools_.empty()) {
     expected_tools_ = meant_tools_;
-    if (!meant_tools_.empty()) expected_tools_.emplace_back(kAnswer);
+    expected_tools_.append_range(std::array{"search_vault", "read_note", kAnswer});
+  }
+  if (result.state == ToolResult::State::denied || (result.changed && one_change_only_)) {
+    expected_tools_ = {kAnswer};
   }
   request_->add({.role = Role::tool, .text = answer_->tell(result), .tool_call_id = call.id});
   return std::nullopt;

@@ -49,6 +49,7 @@ class TaskLoop {
   std::unique_ptr<ChatModel> json_model_;
   std::vector<std::string> meant_tools_;     // By a command, or by the request's verbs.
   std::vector<std::string> expected_tools_;  // In the next reply.
+  bool one_change_only_ = false;
   std::optional<Toolbox> toolbox_;
   std::optional<TaskRequest> request_;
   std::optional<WrittenAnswer> answer_;

@@ -58,9 +58,8 @@ bool TaskRequest::fit() {
   std::vector<Message>& messages = request_.messages;
   // The first request was made to fit.
   if (asked_at_ + 1 == messages.size() || excess() == 0) return false;
-  std::size_t newest = messages.size();
-  while (newest > asked_at_ + 1 && messages[--newest].role != Role::assistant) {
-  }
+  std::size_t newest = messages.size() - 1;
+  while (newest > asked_at_ + 1 && messages[newest].role != Role::assistant) --newest;
   for (std::size_t i = asked_at_ + 1; i < newest && excess() > 0; ++i) {
     if (messages[i].role == Role::user) continue;
     shorten(messages[i].text, kStub);

@@ -13,7 +13,7 @@ namespace {
 
 constexpr int kProbeTokens = 400;  // Some models reason first.
 constexpr std::string_view kHowToReply = R"(
-Reply with one JSON object. To call a tool: {"tool":"read_note","arguments":{"path":"Folder/Name.md"}}
+Reply with one JSON object. To call a tool: {"tool":"read_note","arguments":{"path":PATH}}
 If the excerpts hold the answer, or the work is done: {"answer":"The meeting is on Monday [1]."})";
 constexpr std::string_view kAfterResult = "\n\nNow give your answer, unless more must be done.";
 
@@ -69,9 +69,10 @@ ChatRequest without_tools(const ChatRequest& request) {
       for (const ToolSpec& tool : request.tools) text += description_of(tool);
       text += kHowToReply;
     } else if (message.role == Role::tool) {
-      text = "Result of the tool:\n" + text;
+      text.insert(0, "Result of the tool:\n");
     } else if (message.role == Role::assistant) {
       std::vector<std::string> calls;
+      calls.reserve(message.tool_calls.size());
       for (const ToolCall& call : message.tool_calls) {
         calls.push_back(json_text({{"tool", call.name}, {"arguments", arguments_object(call)}}));
       }

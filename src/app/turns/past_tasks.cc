@@ -17,6 +17,7 @@ constexpr std::size_t kRecordedBytes = 140;
 // A staged call has the state and the files that its review gave it, and the review is left out.
 std::vector<Json> settled_calls(const TurnRecord& task) {
   std::vector<Json> calls;
+  calls.reserve(task.calls.size());
   for (const TurnRecord::Call& call : task.calls)
     calls.push_back(parse_json(call.json, "a saved turn"));
   Json review;
