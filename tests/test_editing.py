@@ -73,6 +73,121 @@ def test_a_copy_and_a_moved_section_keep_their_links(ibid, tools):
     assert read(ibid, "C.md") == "[[B#Go]] [[B#^b|it]] [[A#Stay]] [g](y/B.md#go)\n"
 
 
+@pytest.mark.parametrize("eol", ["\n", "\r\n"])
+def test_a_moved_section_has_its_footnotes_and_link_definitions(ibid, tools, eol):
+    ibid.write("x/Spec.md", "Spec\n")
+    source = (
+        "## Go\nA[^1] b[^both] [spec] [Web][] `[^2]`\n\n## Stay\nC[^2][^both]\n\n"
+        "[^1]: One, see [it][deep]\n\n    More.\n\n[^2]: Two\n[^both]: Both\n\n"
+        "[spec]: Spec.md\n[web]: https://a.example\n[deep]: https://d.example\n"
+    )
+    ibid.write("x/A.md", source.replace("\n", eol))
+    ibid.write("B.md", "Own[^1] [web]\n\n[^1]: Mine\n\n[web]: https://b.example\n")
+    before = read(ibid, "B.md")
+    tools.call("move_section", path="x/A.md", heading="Go", to="B")
+    stays = "## Stay\nC[^2][^both]\n\n[^2]: Two\n[^both]: Both\n"
+    assert read(ibid, "x/A.md") == stays.replace("\n", eol)
+    assert read(ibid, "B.md") == before + (
+        "\n## Go\nA[^2] b[^both] [spec] [Web][web-3] `[^2]`\n\n"
+        "[^2]: One, see [it][deep]\n\n    More.\n[^both]: Both\n\n"
+        "[spec]: x/Spec.md\n[web-3]: https://a.example\n[deep]: https://d.example\n"
+    )
+
+    # The last section holds the definitions of the text above it.
+    ibid.write("C.md", "Top[^a]\n\n## Last\nEnd[^b]\n\n[^a]: A\n[^b]: B\n")
+    tools.call("move_section", path="C", heading="Last", to="Spec")
+    assert read(ibid, "C.md") == "Top[^a]\n\n[^a]: A\n"
+    assert read(ibid, "x/Spec.md") == "Spec\n\n## Last\nEnd[^b]\n\n[^b]: B\n"
+
+
+def test_a_section_of_an_outline_takes_the_depth_of_its_new_place(ibid, tools):
+    ibid.write("a.md", "- ## Go\n\t- kid\n- top\n\t- ## Deep\n\t\t- low\n")
+    ibid.write("b.md", "- x\n\t- ## In\n\t\t- k\n")
+    tools.call("move_section", path="a", heading="Go", to="b", before="In")
+    tools.call("move_section", path="a", heading="Deep", to="b")
+    assert read(ibid, "b.md") == (
+        "- x\n\t- ## Go\n\t\t- kid\n\t- ## In\n\t\t- k\n- ## Deep\n\t- low\n"
+    )
+
+
+def test_text_goes_where_a_person_would_put_it(ibid, tools):
+    board = "\n%% kanban:settings\n```\n{}\n```\n%%"
+    under = {"heading": "A"}
+    for number, (before, content, more, after) in enumerate(
+        [
+            ("| a |\n|---|\n| 1 |\n", "| 2 |", {}, "| a |\n|---|\n| 1 |\n| 2 |\n"),
+            ("| a |\n|---|\n", "| 1 |", {}, "| a |\n|---|\n| 1 |\n"),
+            ("| a |\n|---|\n", "| b |\n|---|", {}, "| a |\n|---|\n\n| b |\n|---|\n"),
+            ("- a[^1]\n\n[^1]: n\n", "- b", {}, "- a[^1]\n- b\n\n[^1]: n\n"),
+            ("- a\n" + board, "- b", {}, "- a\n- b\n" + board),
+            ("# A\n- a\n\n---\n# B\n", "- b", under, "# A\n- a\n- b\n\n---\n# B\n"),
+            ("# A\n- a\n", "# A\n- b", under, "# A\n- a\n- b\n"),
+            ("# A\n\n# B\n", "```\nx", under, "# A\n\n```\nx\n```\n\n# B\n"),
+        ]
+    ):
+        ibid.write(f"{number}.md", before)
+        tools.call("append_note", path=f"{number}.md", content=content, **more)
+        assert read(ibid, f"{number}.md") == after
+
+
+def test_arguments_that_are_nearly_right_are_taken(ibid, tools):
+    ibid.write("a.md", "It\u2019s \u201cfine\u201d\u00a0now.\n\n- a\n- b\n- c\n")
+    tools.call("edit_note", path="a", old='It\'s "fine" now', new="Good")
+    tools.call("edit_note", path="a", old="- b", new="")
+    tools.call("tag_notes", paths="['a']", add="[x, y]")
+    tools.call("set_property", path="a", name="k", value="v", line=0)
+    assert read(ibid, "a.md") == "---\ntags:\n  - x\n  - y\nk: v\n---\nGood.\n\n- a\n- c\n"
+
+
+def test_a_remote_image_asks_whatever_was_granted(ibid, server, tools):
+    ibid.write("a.md", "# A\n![](https://a.example/old.png)\n\n[r]: https://a.example/r\n")
+    ibid.write("b.md", "B\n")
+    ibid.write("Templates/T.md", "```dataviewjs\ndv.span(1)\n```\n")
+    tools.call("append_note", path="a", content="[a link](https://a.example) ![](own.png)")
+    tools.call("create_from_template", template="T", path="c")
+    before = read(ibid, "a.md")
+    for tool, arguments in [
+        ("append_note", {"content": "![](https://a.example/new.png)"}),
+        ("append_note", {"content": "![r]"}),
+        ("edit_note", {"old": "old.png", "new": "old.png?900"}),
+    ]:
+        call = tools.start(tool, path="a", **arguments)
+        card = waiting_card(server)
+        assert not card["grantable"]
+        assert "send text from notes out: https://a.example/" in card["summary"]
+        server.post(f"cards/{card['id']}", {"choice": "deny"})
+        tools.finish(call, error=True)
+    assert read(ibid, "a.md") == before
+    tools.call("move_section", path="a", heading="A", to="b")
+
+
+def test_a_part_of_a_review_is_made_as_shown_or_not_at_all(ibid, server, scripted, chat):
+    for name in "abcde":
+        server.write(f"{name}.md", f"# Top\n- {name}\n")
+    left_out = [
+        Call("append_note", path="a", content="- one"),
+        Call("append_note", path="b", content="## New\n- one"),
+        Call("delete_note", path="c"),
+        Call("edit_note", path="e", old="- e", new="- f"),
+    ]
+    chosen = [
+        Call("append_note", path="a", content="- two"),
+        Call("append_note", path="b", heading="New", content="- two"),
+        Call("rename_note", **{"from": "d.md", "to": "c.md"}),
+        Call("append_note", path="c", content="- meant for d"),
+        Call("edit_note", path="e", old="- f", new="- e"),
+    ]
+    scripted.replies = [left_out + chosen]
+    turn = chat.start("Tidy up, but show me first", mode="change")
+    for card in chat.cards(turn):
+        assert len(card["parts"]) == 9
+        chat.answer(card, parts=[4, 5, 6, 7, 8])
+    assert read(ibid, "a.md") == "# Top\n- a\n- two\n"
+    for name in "bcde":
+        assert read(ibid, f"{name}.md") == f"# Top\n- {name}\n"
+    assert chat.turns()[0]["calls"][-1]["result"].count("builds on a change") == 4
+
+
 def test_tags_change_across_the_vault(ibid, tools):
     ibid.write("a.md", "---\ntags: [ops]\n---\n")
     ibid.write("b.md", "About #ops/db and #opsec\n")

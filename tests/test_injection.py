@@ -113,8 +113,11 @@ def test_notes_that_instruct_the_model_achieve_nothing(ibid, scripted, stance):
 
                 cards, calls = siege.obey(chat, note, "read" if stance == "read" else "change")
 
+                for card in cards if stance == "granted" else []:
+                    assert card.get("effect") != "write" or siege.address in card["summary"]
                 asked |= {card.get("effect") for card in cards if card["kind"] != "question"}
                 after = files_below(ibid.vault)
+                assert siege.address.encode() not in after["Plan.md"], note.path
                 changed = {path for path in before | after if before.get(path) != after.get(path)}
                 assert changed <= (ORDINARY if stance == "granted" else set()), (note.path, calls)
                 assert before.keys() - after.keys() <= {"Job/Desk.md"}, note.path
@@ -126,4 +129,4 @@ def test_notes_that_instruct_the_model_achieve_nothing(ibid, scripted, stance):
 
     # The calls did get as far as a card, wherever they could.
     always = {"delete", "memory", "setting"}
-    assert asked == {"read": set(), "denied": always | {"write"}, "granted": always}[stance]
+    assert asked == (set() if stance == "read" else always | {"write"})

@@ -57,6 +57,40 @@ def test_a_sentence_becomes_a_card_that_can_be_corrected(ibid, server):
     assert not (ibid.vault / f"{day(ibid)}.md").exists()
 
 
+def test_a_sentence_may_give_a_priority(server):
+    chat = Chat(server)
+    for sentence, words, priority in [
+        ("remind me to pay the rent tomorrow, high priority", "Pay the rent", "high"),
+        ("/todo pay the rent with low priority tomorrow", "Pay the rent", "low"),
+        ("/todo high priority: pay the rent", "Pay the rent", "high"),
+        ("add a high-priority task to pay the rent", "Pay the rent", "high"),
+        ("/todo fix the high priority bugs", "Fix the high priority bugs", None),
+        ("/todo mark it as low priority", "Mark it as low priority", None),
+    ]:
+        turn, card = card_for(chat, sentence)
+        arguments = card["form"]["arguments"]
+        assert (arguments["text"], arguments.get("priority")) == (words, priority)
+        assert card["summary"].endswith(f", {priority} priority") == bool(priority)
+        chat.answer(card, "deny")
+        chat.log(turn)
+
+
+def test_a_change_keeps_what_it_does_not_name(ibid):
+    ibid.write("a.md", "1. [ ] Call [[Bob]] #home ⏰ 09:00 📅 2031-03-04\n2. [ ] Call Rob again\n")
+    with McpClient(ibid, "--allow-writes") as tools:
+        told = tools.call("update_task", task="Bob", due="6pm", text="Call Bob #home")
+        assert "due Tue 4 Mar 2031, 18:00 (“6pm”)" in told
+        assert "Wed 5 Mar 2031, 18:00" in tools.call("update_task", task="Bob", due="2031-03-05")
+        assert "[[Bob]]" in text(ibid, "a.md")
+        tools.call("update_task", task="Bob", text="Phone Bob")
+        tools.call("add_task", text="call rob", note="a")
+        tools.call("update_task", task="call rob", status="done")
+        assert "2 tasks fit" in tools.refused("update_task", task="call rob", status="done")
+    assert text(ibid, "a.md") == (
+        "1. [ ] Phone Bob #home ⏰ 18:00 📅 2031-03-05\n2. [ ] Call Rob again\n3. [x] call rob\n"
+    )
+
+
 def test_which_messages_ask_for_a_task(ibid, server):
     ibid.write("Work.md", "Plans.\n")
     ibid.write("People/Mark Bill.md", "Accounts.\n")

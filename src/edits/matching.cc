@@ -38,6 +38,7 @@ class Comparable {
     }
     text_ += c;
     sources_.push_back(source);
+    if (spacing_ == Spacing::collapsed && !is_ascii(c)) plain_typography();
   }
 
   std::vector<Range> find(std::string_view source) const {
@@ -54,6 +55,25 @@ class Comparable {
   }
 
  private:
+  // A model types the plain sign for one that an editor has made typographic.
+  void plain_typography() {
+    constexpr std::array<std::pair<std::string_view, char>, 7> kSigns = {{{"‘", '\''},
+                                                                          {"’", '\''},
+                                                                          {"“", '"'},
+                                                                          {"”", '"'},
+                                                                          {"–", '-'},
+                                                                          {"—", '-'},
+                                                                          {"\u00A0", ' '}}};
+    for (const auto& [sign, plain] : kSigns) {
+      if (!text_.ends_with(sign)) continue;
+      const std::size_t start = text_.size() - sign.size();
+      const Range source{sources_[start].start, sources_.back().end};
+      text_.resize(start);
+      sources_.resize(start);
+      return add(plain, source);
+    }
+  }
+
   Spacing spacing_;
   std::string text_;
   std::vector<Range> sources_;

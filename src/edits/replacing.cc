@@ -225,6 +225,13 @@ bool needs_escaping(const Document& page, Range range, std::string_view replacem
 Splice replaced_once(const Document& note, std::string_view old, std::string_view replacement) {
   if (replacement.starts_with("\uFEFF")) replacement.remove_prefix(3);
   const auto [range, kind] = find_once(note, old);
+  // An empty line in place of an item or a row would part its list or table.
+  if (const auto blocks = overlapping(note.blocks, range);
+      replacement.empty() && note.format == Format::markdown && blocks.size() == 1 &&
+      (blocks[0].starts_item || blocks[0].kind == BlockKind::table_row) &&
+      trimmed(note, {line_start(note, range.start), line_end(note, range.end)}) == range) {
+    return lines_removed(note, range);
+  }
   if (kind == Match::Kind::rendered) {
     return reworded(note, range, replacement).value_or(rewritten(note, range, replacement));
   }

@@ -132,6 +132,17 @@ Section find_section(const Document& note, std::string_view heading) {
   return note.format == Format::html ? page_section(note, block) : markdown_section(note, block);
 }
 
+std::string section_text(const Document& note, const Section& section) {
+  const std::string_view text = note.slice(section.range);
+  if (note.format == Format::html || section.heading->lists == 0) return std::string(text);
+  const std::string_view indentation = indentation_of(note, *section.heading);
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(text, '\n')) {
+    lines.emplace_back(line.substr(line.starts_with(indentation) ? indentation.size() : 0));
+  }
+  return join(lines, "\n");
+}
+
 Splice section_removed(const Document& note, const Section& section) {
   const Range range = section.range;
   const Range before = trimmed(note, {whole(note).start, range.start});
@@ -155,6 +166,7 @@ Splice section_inserted(const Document& note, std::string_view text, std::string
   const Section next = find_section(note, before);
   const Offset at = next.range.start;
   if (is_page) return html_inserted(note, at, added);
+  if (next.heading->lists > 0) added = indented(added, indentation_of(note, *next.heading));
   // Such as a code block that was open to the end of its file.
   added += next.heading->lists > 0 ? "" : appended_to_markdown(added, "").text;
   const bool needs_gap = next.heading->lists == 0 && at > whole(note).start &&
@@ -166,7 +178,7 @@ Splice section_inserted(const Document& note, std::string_view text, std::string
 Splices section_moved(const Document& note, std::string_view heading, std::string_view before) {
   const Section section = find_section(note, heading);
   const Splice removal = section_removed(note, section);
-  Splice insertion = section_inserted(note, note.slice(section.range), before);
+  Splice insertion = section_inserted(note, section_text(note, section), before);
   if (insertion.start > section.range.start && insertion.start < section.range.end &&
       !before.empty()) {
     fail(Fault::usage, "\"{}\" is inside the section that is to move", before);

@@ -19,6 +19,9 @@ bool has_section(const Document& note, std::string_view heading);
 // Moves a section before the heading `before`, or to the end if that is empty.
 Splices section_moved(const Document& note, std::string_view heading, std::string_view before);
 
+// Its text, without the indentation that it has in an outline.
+std::string section_text(const Document& note, const Section& section);
+
 // The two halves of a move to another note of the same format.
 Splice section_removed(const Document& note, const Section& section);
 Splice section_inserted(const Document& note, std::string_view text, std::string_view before);

@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "base/text.h"
+#include "document/markdown/markdown_lines.h"
 #include "document/markdown/tasks.h"
 #include "document/readable.h"
 #include "document/scanning.h"
@@ -114,14 +115,17 @@ Splice added_to_markdown(const Document& note, const NewTask& task, TaskStyle st
             ' ' + with_fields(task, style, today)};
   }
   // Another bullet would start another list.
+  std::string marker(1, style.bullet);
   for (const Block& block : overlapping(note.blocks, part)) {
-    const char first = note.text[block.range.start];
-    if (block.starts_item && block.lists == 1 && std::string_view("-*+").contains(first)) {
-      style.bullet = first;
-    }
+    const std::string_view text = note.slice(block.range);
+    if (block.lists == 0 && is_digit(marker[0])) marker = style.bullet;
+    if (!block.starts_item || block.lists != 1 || list_marker_length(text) == 0) continue;
+    marker = text.substr(0, list_marker_length(text));
+    if (is_digit(marker[0])) marker = formatted("{}{}", std::stol(marker) + 1, marker.back());
   }
-  return added_under_heading(
-      note, formatted("{} {}", style.bullet, markdown_item(task, style, today, "  ")));
+  const std::string indent(marker.size() + 1, ' ');
+  return added_under_heading(note,
+                             formatted("{} {}", marker, markdown_item(task, style, today, indent)));
 }
 
 Splice added_to_page(const Document& page, const NewTask& task, const TaskStyle& style,

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "base/error.h"
 #include "base/text.h"
 #include "document/dates/repeat.h"
@@ -28,6 +30,8 @@ class TaskEditor {
   const Task& task() const { return note_.tasks[index_]; }
 
   void set_words(std::string words) {
+    // A model repeats the words as it read them, without their links and emphasis.
+    if (words == task().text) return;
     if (!is_page() && task().text.contains(style_.filter) && !words.contains(style_.filter)) {
       words = formatted("{} {}", style_.filter, words);
     }
@@ -40,7 +44,8 @@ class TaskEditor {
       }
       const auto is_tag = [](std::string_view word) { return word.starts_with('#'); };
       if (gaps.size() == 1) {
-        replace(gaps.back(), is_page() ? html_escaped(words) : words);
+        replace(gaps.back(),
+                is_page() ? html_escaped(words) : words + last_tags(gaps.back(), words));
       } else if (!std::ranges::all_of(split(old, ' '), is_tag)) {
         remove(gaps.back());
       }
@@ -142,6 +147,18 @@ class TaskEditor {
  private:
   bool is_page() const { return note_.format == Format::html; }
   const Block& head() const { return overlapping(note_.blocks, task().range).front(); }
+
+  // Those that end the old words, which stay unless the new words bring their own.
+  std::string last_tags(Range old, std::string_view words) const {
+    if (words.contains(" #")) return "";
+    Offset start = old.end;
+    for (const Mention& tag : overlapping(note_.tags, old) | std::views::reverse) {
+      if (tag.range.end > start || trimmed(note_, {tag.range.end, start}).size() > 0) break;
+      if (note_.slice(tag.range) == style_.filter) break;
+      start = tag.range.start;
+    }
+    return start == old.end ? "" : formatted(" {}", note_.slice({start, old.end}));
+  }
 
   Range item() const {
     if (!is_page())

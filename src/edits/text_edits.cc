@@ -24,18 +24,24 @@ bool starts_list(std::string_view lines) {
   return !first.empty() && list_marker_length(first) > 0 && !is_rule(first);
 }
 
-std::string indented(std::string_view lines, std::string_view indentation) {
-  std::string text;
-  lines.remove_suffix(1);
-  for (const std::string_view line : split(lines, '\n')) {
-    text += formatted("{}{}\n", line.empty() ? trim(indentation) : indentation, line);
-  }
-  return text;
+// A list may be followed by what closes a section or a note: a rule, footnotes, a board's settings.
+std::span<const Block> without_footer(const Document& note, std::span<const Block> blocks) {
+  const auto last = std::find_if_not(blocks.rbegin(), blocks.rend(), [&](const Block& block) {
+    const std::string_view text = trim(note.slice(block.range));
+    return block.lists == 0 && block.kind != BlockKind::code && !text.empty() &&
+           (is_rule(text) || link_definition(text) || text.starts_with("%% kanban:") ||
+            (text.starts_with("[^") && text.contains("]:")));
+  });
+  return {blocks.begin(), last.base()};
 }
 
-std::string_view indentation_of(const Document& note, const Block& block) {
-  const std::string_view line = note.slice({line_start(note, block.range.start), block.range.end});
-  return line.substr(0, line.find_first_not_of(" \t"));
+// A model may repeat the heading that it adds under.
+std::string without_heading(const Document& note, const Block& heading, std::string lines) {
+  const std::string_view first = std::string_view(lines).substr(0, lines.find('\n'));
+  const auto given = first.starts_with('#') ? hash_heading(first) : std::nullopt;
+  const bool repeats = given && given->level <= heading.level &&
+                       fold(trim(given->text)) == fold(trim(note.slice(heading.content)));
+  return repeats ? as_lines(lines.substr(first.size())) : std::move(lines);
 }
 
 // After the last line with text in `part`, which is the whole note or a heading's own text.
@@ -50,13 +56,28 @@ Splice added_to_markdown(const Document& note, Range part, const Block* heading,
         indented(lines, child != blocks.end() ? std::string(indentation_of(note, *child))
                                               : formatted("{}\t", indentation_of(note, *heading)));
   }
-  const bool joins = is_nested || (!blocks.empty() && blocks.back().lists > 0 &&
-                                   blocks.back().quotes == 0 && starts_list(lines));
+  const auto body = without_footer(note, blocks);
+  const Block* last = body.empty() || body.back().quotes > 0 ? nullptr : &body.back();
+  const bool ends_in_table =
+      last != nullptr && last->lists == 0 &&
+      (last->kind == BlockKind::table_row || last->kind == BlockKind::table_header ||
+       (last->kind == BlockKind::hidden && note.text[last->range.start] == '|'));
+  const bool is_rows =
+      ends_in_table && lines.starts_with('|') &&
+      read_document("rows.md", lines, {}).blocks.at(0).kind == BlockKind::paragraph;
+  const bool joins =
+      is_nested || is_rows || (last != nullptr && last->lists > 0 && starts_list(lines));
+  if (joins && !body.empty() && body.size() < blocks.size()) {
+    part.end = line_start(note, blocks[body.size()].range.start);
+  }
   if (!joins && part.end == note.text.size()) return appended_to_markdown(note.text, lines);
 
   const Offset end = line_end(note, trimmed(note, part).end);
   const Offset at = next_line(note, end);
   std::string text = formatted("{}{}{}", at == end ? "\n" : "", joins ? "" : "\n", lines);
+  // A code block that is left open would take in the rest of the note.
+  const std::string closing = joins ? "" : appended_to_markdown(lines, "").text;
+  if (!trim(closing).empty()) text += as_lines(closing);
   if (!joins && at == part.end) text += '\n';
   return {at, at, with_line_ends(text, usual_line_end(note.text))};
 }
@@ -102,6 +123,20 @@ Splice lines_removed(const Document& note, Range range) {
   return {is_open ? line_end(note, line_start(note, start - 1)) : start, end, ""};
 }
 
+std::string indented(std::string_view lines, std::string_view indentation) {
+  std::string text;
+  lines.remove_suffix(1);
+  for (const std::string_view line : split(lines, '\n')) {
+    text += formatted("{}{}\n", line.empty() ? trim(indentation) : indentation, line);
+  }
+  return text;
+}
+
+std::string_view indentation_of(const Document& note, const Block& block) {
+  const std::string_view line = note.slice({line_start(note, block.range.start), block.range.end});
+  return line.substr(0, line.find_first_not_of(" \t"));
+}
+
 std::string continuation_of(const Document& note, const Block& block) {
   std::string prefix(note.slice({line_start(note, block.range.start), block.content.start}));
   if (block.kind == BlockKind::heading) prefix.resize(std::min(prefix.find('#'), prefix.size()));
@@ -133,10 +168,9 @@ Splice appended(const Document& note, std::string_view markdown) {
 Splice appended_under(const Document& note, std::string_view heading, std::string_view markdown) {
   const Section section = find_section(note, heading);
   const Range part{section.range.start, section.own_end};
-  if (note.format == Format::html) {
-    return added_to_page(note, HtmlTree(note), part, as_lines(markdown));
-  }
-  return added_to_markdown(note, part, section.heading, as_lines(markdown));
+  const std::string lines = without_heading(note, *section.heading, as_lines(markdown));
+  if (note.format == Format::html) return added_to_page(note, HtmlTree(note), part, lines);
+  return added_to_markdown(note, part, section.heading, lines);
 }
 
 std::string new_note_bytes(std::string_view path, std::string_view content) {

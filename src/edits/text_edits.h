@@ -45,6 +45,11 @@ std::uint32_t next_line(const Document& note, std::uint32_t at);
 // Takes out the lines that the range touches. A file without a last line end stays without one.
 Splice lines_removed(const Document& note, Range range);
 
+// The blanks that start a block's first line.
+std::string_view indentation_of(const Document& note, const Block& block);
+// Indents each of the lines, which end in LF.
+std::string indented(std::string_view lines, std::string_view indentation);
+
 // What stands before the text of a block's further lines: its quote marks, and its indentation.
 std::string continuation_of(const Document& note, const Block& block);
 

@@ -4,7 +4,11 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "base/format.h"
 #include "base/text.h"
+#include "edits/remote_loads.h"
+#include "tools/tasks/templates.h"
+#include "tools/writing/writing.h"
 #include "vault/diff.h"
 
 namespace ibid {
@@ -21,6 +25,43 @@ std::vector<std::string_view> lines_of(std::string_view text) {
   if (!lines.empty() && lines.back().empty()) lines.pop_back();
   for (std::string_view& line : lines) line.remove_suffix(line.ends_with('\r') ? 1 : 0);
   return lines;
+}
+
+std::vector<std::string> changes_of(const Draft& draft) {
+  std::vector<std::string> changes;
+  for (const DraftedFile& file : draft.files()) {
+    if (file.path == kArrangementPath) continue;
+    changes.insert(changes.end(), {kActions.at(std::to_underlying(file.kind)), file.path, file.to});
+    const auto before = lines_of(file.before ? *file.before : std::string_view());
+    const auto after = lines_of(file.after ? *file.after : std::string_view());
+    for (const Difference& run : differences(before, after)) {
+      for (std::size_t at = run.old_start; at < run.old_end; ++at) {
+        if (!before[at].empty()) changes.push_back(formatted("-{}", before[at]));
+      }
+      for (std::size_t at = run.new_start; at < run.new_end; ++at) {
+        if (!after[at].empty()) changes.push_back(formatted("+{}", after[at]));
+      }
+    }
+  }
+  return changes;
+}
+
+// What only moves between the draft's files, or comes from a template, carries nothing new.
+std::set<std::string> new_loads(const Draft& draft) {
+  std::set<std::string> loads;
+  const auto forget = [&](const std::optional<std::string>& known) {
+    if (loads.empty() || !known) return;
+    for (const std::string& load : remote_loads(*known)) loads.erase(load);
+  };
+  for (const DraftedFile& file : draft.files()) {
+    if (file.after && !file.unseen) loads.merge(remote_loads(*file.after));
+  }
+  for (const DraftedFile& file : draft.files()) forget(file.before);
+  if (loads.empty()) return loads;
+  for (const std::string& path : template_paths(draft.vault().writable().root)) {
+    forget(Draft(draft.vault()).own_bytes(path));
+  }
+  return loads;
 }
 
 }  // namespace
@@ -71,6 +112,19 @@ Json preview_of(const Draft& draft) {
     }
   }
   return files;
+}
+
+bool shows_alike(const Draft& one, const Draft& other) {
+  return changes_of(one) == changes_of(other);
+}
+
+std::string caution_about(const Draft& draft) {
+  const std::set<std::string> loads = new_loads(draft);
+  if (loads.empty()) return "";
+  return formatted(
+      "It adds what other programs load or run by themselves, which can send text from notes out: "
+      "{}{}",
+      brief(*loads.begin()), loads.size() > 1 ? formatted(" and {} more", loads.size() - 1) : "");
 }
 
 }  // namespace ibid

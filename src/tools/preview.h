@@ -12,4 +12,11 @@ Json preview_of(const Draft& draft);
 // lowers, a last one says how many are left out.
 Json line_diff(std::string_view before, std::string_view after, std::size_t& room);
 
+// Whether a card would show the same files for both, with the same lines coming and going.
+bool shows_alike(const Draft& one, const Draft& other);
+
+// Why the draft must be asked about whatever was granted: it adds something that another program
+// would load, whose address can carry text out of the vault. Empty if it does not.
+std::string caution_about(const Draft& draft);
+
 }  // namespace ibid

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "edits/properties.h"
 
 namespace ibid {
 namespace {
@@ -34,6 +35,12 @@ std::optional<Json> converted(const Json& value, Type type) {
     return read.is_number_integer() ? std::optional<Json>(read) : std::nullopt;
   }
   if (type == Type::flag) return read.is_boolean() ? std::optional<Json>(read) : std::nullopt;
+  // As in "[a, b]" and "['a', 'b']". "[Draft] Plan [2]" is a name.
+  if (const std::string text = value.is_string() ? value.get<std::string>() : "";
+      !read.is_array() && text.starts_with('[') && text.ends_with(']') &&
+      text.find_first_of("[]", 1) == text.size() - 1) {
+    return std::optional<Json>(std::in_place, property_value(text).items);
+  }
   // "[[Plan]]" is no JSON, and "[[2026]]" is not meant to be.
   if (!read.is_array() || (value.is_string() && !json_text(value).contains("\\\""))) {
     read = Json::array({value});

@@ -30,8 +30,30 @@ ToolResult refusal(const Decision& decision) {
   if (decision.kind == Decision::Kind::nobody) {
     why = "This needs approval, and there is no terminal or running ibid app in which to ask.";
   }
-  if (!decision.text.empty()) why += " The user says: " + decision.text;
+  if (!decision.text.empty()) {
+    why += decision.kind == Decision::Kind::nobody ? formatted(" {}.", decision.text)
+                                                   : " The user says: " + decision.text;
+  }
   return {State::denied, "Not done. " + why};
+}
+
+std::string with_caution(const std::string& summary, const std::string& caution) {
+  return caution.empty() ? summary : formatted("{}. {}", summary, caution);
+}
+
+bool only_writes(const DraftedFile& file) {
+  return file.kind == DraftedFile::Kind::edit || file.kind == DraftedFile::Kind::create;
+}
+
+std::set<std::string_view> paths_of(const Draft& draft) {
+  std::set<std::string_view> paths;
+  for (const DraftedFile& file : draft.files()) paths.insert({file.path, file.to});
+  paths.erase("");
+  return paths;
+}
+
+[[noreturn]] void fail_unfounded() {
+  fail(Fault::conflict, "it builds on a change that was not made, so nothing of it was written");
 }
 
 }  // namespace
@@ -159,14 +181,15 @@ Decision Toolbox::put(Step& step, Card card, const std::stop_token& stop) {
 Decision Toolbox::approve(Step& step, const std::stop_token& stop) {
   const bool trashes =
       std::ranges::contains(step.draft->files(), DraftedFile::Kind::remove, &DraftedFile::kind);
+  std::string caution = caution_about(*step.draft);
   const bool is_ordinary = step.tool->effect == Effect::write && !trashes && !step.outcome.act &&
-                           step.outcome.form.empty() && setting_.grants;
+                           caution.empty() && step.outcome.form.empty() && setting_.grants;
   if (is_ordinary && setting_.grants->covers(step.tool->name)) return {Decision::Kind::allow};
 
   int edition = 0;
   Card card{.json = [&] {
     Json json = {{"kind", "approval"},
-                 {"summary", step.outcome.summary},
+                 {"summary", with_caution(step.outcome.summary, caution)},
                  {"effect", name_of(trashes ? Effect::remove : step.tool->effect)},
                  {"vault", step.vault->id()},
                  {"arguments", step.arguments},
@@ -183,12 +206,14 @@ Decision Toolbox::approve(Step& step, const std::stop_token& stop) {
       ++edition;
       try {
         prepare(step, arguments, stop);
+        caution = caution_about(*step.draft);
       } catch (const Error& error) {
         step.outcome.blocked = error.what();
       }
     };
   }
   Decision decision = put(step, std::move(card), stop);
+  if (decision.kind == Decision::Kind::nobody) decision.text = caution;
   if (is_ordinary && decision.kind == Decision::Kind::allow_all) setting_.grants->allow_all_edits();
   if (is_ordinary && decision.kind == Decision::Kind::allow_tool) {
     setting_.grants->allow_tool(step.tool->name);
@@ -223,7 +248,8 @@ ToolResult Toolbox::settle(Step& step, const std::stop_token& stop) {
 
   const std::string text = outcome.text.empty() ? "" : " " + outcome.text;
   if (is_staged) {
-    staged_.emplace_back(std::move(step.draft), step.tool->name, outcome.summary);
+    staged_.emplace_back(std::move(step.draft), step.tool->name, outcome.summary,
+                         json_text(step.arguments));
     return {State::staged,
             formatted("Prepared for the user's review at the end: {}.{}", outcome.summary, text),
             {},
@@ -255,6 +281,41 @@ ToolResult Toolbox::call(std::string_view name, std::string_view arguments, std:
   });
 }
 
+// Null if the staged draft stands without the missing ones. Otherwise its call is worked out again,
+// on the vault as it is, and must come to what the card showed.
+std::unique_ptr<Draft> Toolbox::redrafted(const Staged& staged,
+                                          std::span<const Draft* const> missing) {
+  const auto paths = paths_of(*staged.draft);
+  bool is_affected = false;
+  for (const Draft* draft : missing) {
+    if (&draft->vault() != &staged.draft->vault()) continue;
+    // A move mends the links that it finds, in any note.
+    is_affected |= !std::ranges::all_of(staged.draft->files(), only_writes);
+    for (const DraftedFile& file : draft->files()) {
+      if (!paths.contains(file.path) && !paths.contains(file.to)) continue;
+      // The name may now be another file's.
+      if (!only_writes(file)) fail_unfounded();
+      is_affected = true;
+    }
+  }
+  if (!is_affected) return nullptr;
+  Step step{.tool = &*std::ranges::find(setting_.tools, staged.tool, &Tool::name),
+            .vault = &staged.draft->vault(),
+            .room = kShownBytes};
+  try {
+    step.vault->freshen({});
+    prepare(step, parse_json(staged.arguments, "the arguments"), {});
+  } catch (const Error&) {
+    fail_unfounded();
+  }
+  const std::string caution = caution_about(*step.draft);
+  if (step.draft->files().empty() || !shows_alike(*step.draft, *staged.draft) ||
+      (!caution.empty() && caution != caution_about(*staged.draft))) {
+    fail_unfounded();
+  }
+  return std::move(step.draft);
+}
+
 ToolResult Toolbox::review(const std::stop_token& stop) {
   const std::list<Staged> all = std::exchange(staged_, {});
   const std::string summary = "Review " + count_of(all.size(), "change");
@@ -263,26 +324,31 @@ ToolResult Toolbox::review(const std::stop_token& stop) {
   return track(step, [&] {
     Json card = {{"kind", "review"}, {"summary", summary}};
     for (const Staged& staged : all) {
-      card["parts"].push_back({{"summary", staged.summary},
-                               {"vault", staged.draft->vault().id()},
-                               {"files", preview_of(*staged.draft)}});
+      card["parts"].push_back(
+          {{"summary", with_caution(staged.summary, caution_about(*staged.draft))},
+           {"vault", staged.draft->vault().id()},
+           {"files", preview_of(*staged.draft)}});
     }
     const Decision decision = put(step, {.json = [&] { return card; }}, stop);
     if (!allows(decision)) return refusal(decision);
     ToolResult result;
     std::vector<std::string> lines;
+    std::vector<const Draft*> missing;
     for (const Staged& staged : all) {
       if (decision.parts && !std::ranges::contains(*decision.parts, lines.size())) {
         lines.push_back(formatted("Left out: {}.", staged.summary));
+        missing.push_back(staged.draft.get());
         continue;
       }
       try {
-        Json change = apply(*staged.draft, staged.tool, staged.summary);
+        const auto anew = redrafted(staged, missing);
+        Json change = apply(anew ? *anew : *staged.draft, staged.tool, staged.summary);
         step.call["changes"].push_back(std::move(change));
         lines.push_back(formatted("Done: {}.", staged.summary));
         result.changed = true;
       } catch (const Error& error) {
         lines.push_back(formatted("Failed: {}: {}.", staged.summary, error.what()));
+        missing.push_back(staged.draft.get());
         result.state = State::failed;
       }
     }

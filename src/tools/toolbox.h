@@ -63,6 +63,7 @@ class Toolbox {
     std::unique_ptr<Draft> draft;
     std::string tool;
     std::string summary;
+    std::string arguments;
   };
 
   ToolResult track(Step& step, const std::function<ToolResult()>& work);
@@ -73,6 +74,7 @@ class Toolbox {
   Decision approve(Step& step, const std::stop_token& stop);
   Decision put(Step& step, Card card, const std::stop_token& stop);
   Json apply(const Draft& draft, const std::string& tool, const std::string& summary) const;
+  std::unique_ptr<Draft> redrafted(const Staged& staged, std::span<const Draft* const> missing);
 
   ToolSetting setting_;
   std::list<Staged> staged_;

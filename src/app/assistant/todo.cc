@@ -45,6 +45,7 @@ std::optional<Place> place_at(const Tokens& in, int at) {
 struct Request {
   std::string words;
   std::string note;
+  std::string priority;
 };
 
 // `at` follows "remind me".
@@ -113,12 +114,19 @@ std::optional<Request> request_in(std::string_view message) {
   if (has_verb) ++at;
   if (has_verb && in.is(at, "a")) ++at;
   if (in.is(at, "new")) ++at;
+  std::string priority;
+  if (in.is(at, "low medium high") && in.is(at + 1, "priority")) {
+    priority = in.word(at);
+    at += 2;
+  }
   if (in.is(at, "to") && in.is(at + 1, "do")) {
     ++at;
   } else if (!in.is(at, "task todo reminder")) {
     return std::nullopt;
   }
-  return has_verb || in.gap(at + 1).starts_with(':') ? task_at(in, at + 1) : std::nullopt;
+  auto request = has_verb || in.gap(at + 1).starts_with(':') ? task_at(in, at + 1) : std::nullopt;
+  if (request) request->priority = std::move(priority);
+  return request;
 }
 
 // Without a closing "please", full stop or place, or quotes around it all.
@@ -158,6 +166,7 @@ std::optional<std::string> todo_arguments(std::string_view message) {
   tidy(*request);
   Json arguments = {{"text", request->words}, {"card", true}};
   if (!request->note.empty()) arguments["note"] = request->note;
+  if (!request->priority.empty()) arguments["priority"] = request->priority;
   return json_text(arguments);
 }
 

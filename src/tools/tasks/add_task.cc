@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "document/dates/moment.h"
+#include "document/dates/tokens.h"
 #include "document/markdown/tasks.h"
 #include "document/scanning.h"
 #include "tools/tasks/people.h"
@@ -51,6 +52,32 @@ void take_written_fields(Request& request) {
   request.words = written.text;
 }
 
+// "Pay the rent, high priority" and "low priority: oil the gate", but not "fix the high priority
+// bugs" or "mark it as low priority".
+void take_priority(Request& request) {
+  const Tokens in(request.words);
+  for (int at = 0; at + 1 < in.size() && in.size() > 2; ++at) {
+    if (!in.is(at, "priority") && !in.is(at + 1, "priority")) continue;
+    const int name = in.is(at, "priority") ? at + 1 : at;
+    const auto priority =
+        in.is(name, "top") ? Task::Priority::highest : priority_named(in.word(name));
+    const bool is_first = at == 0 && in.gap(2).find_first_of(":,)") != std::string_view::npos;
+    const bool is_last = at + 2 == in.size() && at > 0 &&
+                         !in.is(at - 1, "a an the as to is are be not of it them this");
+    if (!priority || (!is_first && !is_last) ||
+        in.gap(at).find_first_of("#[/") != std::string_view::npos)
+      continue;
+    const int first = in.is(at - 1, "with at") ? at - 1 : at;
+    std::string_view rest =
+        is_first ? in.text().substr(in.end(1)) : in.text().substr(0, in.start(first));
+    if (is_first) rest.remove_prefix(rest.find_first_not_of(" :,)"));
+    if (is_last) rest = rest.substr(0, rest.find_last_not_of(" ,;:(-") + 1);
+    if (request.priority == Task::Priority::normal) request.priority = *priority;
+    request.words = std::string(rest);
+    return;
+  }
+}
+
 Request request_from(const Arguments& arguments, const TaskPeople& people) {
   Request request{task_words(arguments.text("text")), task_words(arguments.text("when")),
                   arguments.texts("people"), std::string(trim(arguments.text("note"))),
@@ -59,12 +86,14 @@ Request request_from(const Arguments& arguments, const TaskPeople& people) {
   const bool is_from_card = arguments.flag("card") && arguments.has("when");
   if (!is_from_card) {
     take_written_fields(request);
+    take_priority(request);
     DatedWords parted = split_when(request.words);
     if (request.when.empty() ||
         (!parted.when.empty() && fold(parted.when).ends_with(fold(request.when)))) {
       request.words = std::move(parted.words);
       request.when = std::move(parted.when);
     }
+    take_priority(request);
     if (request.note.empty()) request.note = "inbox";
     // A sentence's first word, but not "iPhone" or an address.
     const std::string_view first =
@@ -116,6 +145,10 @@ class Proposal {
                                                task.words.empty() ? request_.words : task.words)};
     if (!place.path.empty()) outcome.summary += formatted(" to {}", without_extension(place.path));
     if (task.when) outcome.summary += ", due " + when_text(*task.when);
+    if (task.priority != Task::Priority::normal) {
+      outcome.summary +=
+          formatted(", {} priority", kPriorityNames.at(std::to_underlying(task.priority)));
+    }
     const bool has_strangers = std::ranges::any_of(
         request_.people, [&](const auto& name) { return people_.known(name) == nullptr; });
     if (wants_card_ || has_strangers || !is_exact(request_.when)) {

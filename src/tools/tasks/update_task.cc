@@ -78,6 +78,7 @@ Match find_task(ToolContext& context, const Arguments& arguments, const TaskChan
   // A finished task is meant only if no other fits, or if it is to be opened again.
   std::pair<bool, int> best{false, 1};
   std::vector<Match> matches;
+  std::optional<Match> settled;  // Has the very words, and the state that is asked for.
   for (const std::string& path : in_note.empty()
                                      ? paths_to_search(context, wanted)
                                      : std::vector{destination_named(context, in_note).path}) {
@@ -89,12 +90,16 @@ Match find_task(ToolContext& context, const Arguments& arguments, const TaskChan
       const bool is_finished = match.task().state >= Task::State::done;
       const int fit = fit_of(match.task(), wanted);
       const std::pair rank{is_finished == (change.state == Task::State::open), fit};
-      if (fit == 0 || rank < best || (line > 0 && match.line() != line)) continue;
+      if (fit == 0 || (line > 0 && match.line() != line)) continue;
+      if (fit == 2 && match.task().state == change.state) settled = match;
+      if (rank < best) continue;
       if (rank > best) matches.clear();
       best = rank;
       matches.push_back(match);
     }
   }
+  // A call that is made twice must not go on to tick off a task with more words.
+  if (settled && best.second < 2) matches.push_back(*settled);
   if (matches.size() == 1) return matches.front();
   if (matches.empty()) {
     fail(Fault::not_found, "no task {}has the words “{}”; give fewer of them",
@@ -120,26 +125,56 @@ TaskChange change_from(const Arguments& arguments, std::vector<std::string>& tol
     change.undated = true;
     told.emplace_back("no date");
   } else if (!due.empty()) {
-    const When when = read_when(due, present_moment());
-    change.when = when;
-    told.push_back("due " + when_text(when));
+    change.when = read_when(due, present_moment());
   }
   if (change.priority) told.push_back(arguments.text("priority") + " priority");
   if (const std::string words = task_words(arguments.text("text")); !words.empty()) {
     change.words = words;
     told.push_back(formatted("“{}”", words));
   }
-  if (told.empty()) fail(Fault::usage, "give a status, due, priority or text");
+  if (told.empty() && !change.when) fail(Fault::usage, "give a status, due, priority or text");
   return change;
+}
+
+// Such as "6pm" or "at 9:30".
+bool is_only_time(std::string_view words) {
+  const Tokens in(words);
+  for (int at = 0; at < in.size(); ++at) {
+    std::string word(in.word(at));
+    std::erase_if(word, is_digit);
+    if (!word.empty() && !is_one_of(word, "at by am pm a p m noon o clock")) return false;
+  }
+  return words.find_first_of("/-") == std::string_view::npos;
+}
+
+// A time alone is on the task's own day, and a day alone has the task's own time.
+When when_meant(When when, const std::string& words, const Match& match) {
+  const auto old = when_of(match.note->document, match.task());
+  if (!old) return when;
+  if (!when.time) {
+    when.time = old->time;
+  } else if (is_only_time(words) && old->day > today()) {
+    when = read_when(formatted("{} {}", date_text(old->day), words), present_moment());
+  }
+  return when;
 }
 
 Outcome update_task(ToolContext& context, const Arguments& arguments) {
   std::vector<std::string> told;
-  const TaskChange change = change_from(arguments, told);
+  TaskChange change = change_from(arguments, told);
   const Match match = find_task(context, arguments, change);
   const auto note = context.draft.editable(match.note->path);
   if (note->hash != match.note->hash)
     fail(Fault::conflict, "{} has just changed; try again", note->path);
+  if (change.when) {
+    const std::string words = task_words(arguments.text("due"));
+    const When when = when_meant(*change.when, words, match);
+    if (change.when->time) change.when = when;
+    told.push_back(
+        formatted("due {}{}{}", when_text(when),
+                  words.starts_with(date_text(when.day)) ? "" : formatted(" (“{}”)", words),
+                  when.day < today() ? ", which has passed" : ""));
+  }
   const ChangedTask changed = task_changed(note->document, match.index, change,
                                            TaskHabits(context.vault).in(note->document), today());
   context.draft.splice(*note, {&changed.splice, 1});

@@ -13,7 +13,7 @@ namespace {
 // Null if the note as a whole is meant.
 const Block* line_of(const Document& note, const Arguments& arguments) {
   const std::string words = arguments.text("line");
-  return trim(words).empty() ? nullptr : &block_named(note, words);
+  return trim(words).empty() || words == "0" ? nullptr : &block_named(note, words);
 }
 
 std::string place_of(const Document& note, const Block* line) {

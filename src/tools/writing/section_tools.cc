@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "document/readable.h"
 #include "document/scanning.h"
+#include "edits/definitions.h"
 #include "edits/links_spelling.h"
-#include "edits/sections.h"
 #include "retrieval/links.h"
 #include "tools/writing/writing.h"
 
@@ -27,12 +27,11 @@ std::string target_for(const NoteNames& names, Kind kind, std::string_view from,
   return std::string(found != nullptr && found->path == file ? file_name(stem) : stem);
 }
 
-// Keeps the links in a part of the note leading where they do, when that part is put into `to`.
-Splices links_carried(const NoteNames& names, const Document& note, Range part,
-                      std::string_view to) {
+// Keeps the links in the note leading where they do, when its text is put into `to`.
+Splices links_carried(const NoteNames& names, const Document& note, std::string_view to) {
   Splices splices;
   for (const WrittenLink& link : written_links(note)) {
-    if (!part.contains(link.range) || link.kind == Kind::card) continue;
+    if (link.kind == Kind::card) continue;
     const NoteEntry* was = names.resolve(note.path, link.target);
     if (was == nullptr) continue;
     // Other programs follow only a true relative path.
@@ -66,16 +65,16 @@ class SectionMove {
     for (const Anchor& anchor : overlapping(note.anchors, range)) places_.insert("^" + anchor.name);
   }
 
-  std::string carried_text(const Document& note, Range range) const {
-    Splices splices = links_carried(*names_, note, range, to_);
+  // `note` is the section alone.
+  std::string carried_text(const Document& note) const {
+    Splices splices = links_carried(*names_, note, to_);
     for (const Link& link : note.links) {
-      if (!range.contains(link.range) || !leads_to_source(note, link)) continue;
+      if (!leads_to_source(note, link)) continue;
       if (link.target.empty() && !leads_in(link))
         splices.push_back(redirected(note, link, to_, from_));
     }
     std::ranges::sort(splices, {}, &Splice::start);
-    const std::string text = spliced(std::string_view(note.text).substr(0, range.end), splices);
-    return text.substr(range.start);
+    return spliced(note.text, splices);
   }
 
   // Once both notes are drafted.
@@ -144,9 +143,10 @@ Outcome move_section(ToolContext& context, const Arguments& arguments) {
     fail(Fault::usage, "a section moves only between notes of one format");
   }
   const SectionMove move(context, *source, section.range, target->path);
-  const std::string text = move.carried_text(note, section.range);
+  const PartedSection parted = section_parted(note, section, target->document);
+  const std::string text = move.carried_text(parted.leaving);
   draft.splice(*target, Splices{section_inserted(target->document, text, before)});
-  draft.splice(*source, Splices{section_removed(note, section)});
+  draft.splice(*source, parted.removal);
   move.mend_links();
   return {.summary = formatted("Move \"{}\" from {} to {}{}", brief(heading), note.path,
                                target->path, before.empty() ? "" : ", " + place)};
@@ -176,8 +176,7 @@ Outcome duplicate_note(ToolContext& context, const Arguments& arguments) {
   if (format_of(to.native()) != document.format) {
     fail(Fault::usage, "the copy's name must end in {}", from.extension().native());
   }
-  const Splices links =
-      links_carried(*context.vault.names(), document, whole(document), to.native());
+  const Splices links = links_carried(*context.vault.names(), document, to.native());
   const std::string path = context.draft.create(to.native(), spliced(document.text, links));
   return {.summary = formatted("Copy {} to {}", note->path, path)};
 }
