@@ -14,7 +14,7 @@ namespace {
 constexpr int kProbeTokens = 400;  // Some models reason first.
 constexpr std::string_view kHowToReply = R"(
 Reply with one JSON object. To call a tool: {"tool":"read_note","arguments":{"path":PATH}}
-If the excerpts hold the answer, or the work is done: {"answer":"The meeting is on Monday [1]."})";
+If the excerpts hold the answer, or the work is done: {"answer":TEXT})";
 constexpr std::string_view kAfterResult = "\n\nNow give your answer, unless more must be done.";
 
 // "edit_note(path, old, new, all?): Replace text. old: ..."
