@@ -5,7 +5,9 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "document/scanning.h"
+#include "edits/links_recorded.h"
 #include "index/link_terms.h"
+#include "vault/exclusions.h"
 
 namespace ibid {
 namespace {
@@ -160,6 +162,14 @@ std::string LinkMender::moved(const std::string& file) const {
   return move != moves_.end() ? move->second : file;
 }
 
+// A link that gives the whole way to the file has nothing left to tell.
+bool LinkMender::would_reveal(const std::string& from, const std::string& target,
+                              const std::string& file) const {
+  return !moves_.contains(file) && !is_route_to(normal(folder_of(from) + target), file) &&
+         !is_route_to(normal("./" + target), file) && !vault_.is_open(file) &&
+         (is_memory_note(from) || vault_.is_open(from));
+}
+
 bool LinkMender::may_concern(std::string_view bytes) const {
   constexpr std::size_t kMostSought = 32;
   if (needles_.size() > kMostSought || bytes.contains('\0')) return true;
@@ -267,6 +277,7 @@ std::optional<std::string> LinkMender::target_after(const std::string& from,
            ((target == link.target && !more_rivals) || !names->is_guess(source, target, file));
   };
   if (source == from && file == was->path && fits(link.target)) return link.target;
+  if (would_reveal(from, link.target, was->path)) return link.target;
   const std::vector<std::string> targets = targets_for(from, link, was->path);
   const auto best = std::ranges::find_if(targets, fits);
   return best != targets.end() ? std::optional(*best) : std::nullopt;
@@ -275,14 +286,23 @@ std::optional<std::string> LinkMender::target_after(const std::string& from,
 std::optional<LinkMender::Mended> LinkMender::mend(const Document& document) {
   std::vector<WrittenLink> links = written_links(document);
   std::vector<Splice> splices;
+  const std::vector<RecordedPassage> passages = recorded_passages(document);
   for (WrittenLink& link : links) {
-    auto target = target_after(document.path, link);
+    // A recorded passage changes just as its source does, so that the two still agree.
+    const auto passage = std::ranges::partition_point(
+        passages, [&](const RecordedPassage& one) { return one.range.end <= link.range.start; });
+    const bool is_quoted = passage != passages.end() && passage->range.start <= link.range.start;
+    if (is_quoted && passage->source.empty()) continue;
+    auto target = target_after(is_quoted ? passage->source : document.path, link);
     if (!target) return std::nullopt;
     if (*target == link.target) continue;
     splices.push_back(retargeted(document, link, *target));
     link.target = std::move(*target);
   }
+  const std::size_t changed = splices.size();
+  splices.append_range(recorded_paths_moved(document, moves_));
   if (splices.empty()) return Mended();
+  std::ranges::sort(splices, {}, &Splice::start);
   // Whatever the new names hold, the note must read back with just the links that were meant.
   Document after =
       read_document(document.path, spliced(document.text, splices), vault_.conventions);
@@ -291,7 +311,7 @@ std::optional<LinkMender::Mended> LinkMender::mend(const Document& document) {
   if (!reads_back || (after.front_matter_broken && !document.front_matter_broken)) {
     return std::nullopt;
   }
-  return Mended{std::move(after.text), splices.size()};
+  return Mended{std::move(after.text), changed > 0 ? changed : splices.size()};
 }
 
 }  // namespace ibid

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -29,6 +30,8 @@ class LinkMender {
     // By new path, of the notes whose title changes with their name.
     std::map<std::string, std::string> new_titles;
     Conventions conventions;
+    // Whether a model may know of the file. A note that it reads is never told where another is.
+    std::function<bool(const std::string&)> is_open = [](const std::string&) { return true; };
   };
   struct Mended {
     std::string text;
@@ -51,6 +54,8 @@ class LinkMender {
   struct View;
 
   std::string moved(const std::string& file) const;
+  bool would_reveal(const std::string& from, const std::string& target,
+                    const std::string& file) const;
   View& view(bool with_ignored);
   std::vector<std::string> targets_for(const std::string& from, const WrittenLink& link,
                                        const std::string& was) const;

@@ -72,13 +72,17 @@ class Mending {
     const bool moves_attachment = std::ranges::any_of(moves_, [&](const auto& move) {
       return before_.files.contains(move.first) && !can_link(move.first);
     });
+    // Nor does it hold the paths that a saved answer records.
+    std::set<std::string_view> answers;
+    for (const std::uint32_t note : snapshot_->saved_answers())
+      answers.insert(snapshot_->path(note));
     for (const auto* paths : {&before_.files, &before_.ignored}) {
       for (const std::string& path : *paths) {
         if (!can_link(path)) continue;
         check_stop(stop);
         if (sure.contains(path)) {
           mend(mender, path, false);
-        } else if (moves_attachment || !indexed_.contains(path) ||
+        } else if (moves_attachment || !indexed_.contains(path) || answers.contains(path) ||
                    format_of(path) == Format::html) {
           mend(mender, path, true);
         }
@@ -113,7 +117,8 @@ class Mending {
 
   LinkMender::Vault vault() {
     LinkMender::Vault vault{.ignored = {before_.ignored.begin(), before_.ignored.end()},
-                            .conventions = snapshot_->conventions()};
+                            .conventions = snapshot_->conventions(),
+                            .is_open = [this](const auto& path) { return is_open(draft_, path); }};
     for (NoteEntry& note : draft_.vault().index().entries()) {
       if (!before_.files.contains(note.path) || drafted_.contains(note.path)) continue;
       indexed_.insert(note.path);
