@@ -199,7 +199,7 @@ def test_the_arrangement_follows_moves_and_undoes_fact_by_fact(ibid, server, too
     move(server, "f/a.md", "a.md")
     last = move(server, "f", "g")
     assert server.tree()["arrangement"] == {
-        "empty_folders": ["new", "new/inner"],
+        "empty_folders": ["new/inner"],
         "pins": [{"path": "g/z.md", "folder": False}],
         "icons": {"g": "👩🏽‍🚀"},
         "orders": {"g": ["c.md", "z.md"]},
@@ -287,3 +287,81 @@ def test_real_vaults_keep_their_links_through_random_moves(ibid, real_vault, nam
         for change in reversed(done):
             undo(server, change)
     assert contents(ibid) == original
+
+
+def close(server, folder):
+    inner = server.post("vaults", {"root": str(server.ibid.vault / folder)})["id"]
+    server.put("settings/ai", {"value": "off"}, vault=inner)
+
+
+def test_a_mended_link_never_tells_where_a_hidden_note_is(ibid, server, tools):
+    links = "[[Diary]] [[Salary]] [[Nick]] [[Shut/Diary]]"
+    fill(
+        ibid,
+        {
+            ".ibidignore": "private/",
+            "private/Salary.md": "[[Diary]]",
+            "Shut/Diary.md": "d",
+            "Shut/Real name.md": "---\naliases: [Nick]\n---\n",
+            "Home.md": links,
+            "Assistant memory.md": links,
+        },
+    )
+    close(server, "Shut")
+    for name in ("Diary", "Salary", "Nick"):
+        ibid.write("x.md", name)
+        tools.call("rename_note", **{"from": "x.md", "to": name})
+    assert contents(ibid)["Home.md"] == contents(ibid)["Assistant memory.md"] == links.encode()
+    assert contents(ibid)["private/Salary.md"] == b"[[Shut/Diary]]"
+
+
+def test_a_closed_folder_is_not_opened_by_moving_it(ibid, server):
+    fill(ibid, {"a/Shut/Diary.md": "d", "a/Shut up/n.md": "n"})
+    close(server, "a/Shut")
+    for folder in ("a", "a/Shut"):
+        assert "AI is off" in str(move(server, folder, "b", status=400))
+    move(server, "a/Shut up", "b")
+    move(server, "a/Shut/Diary.md", "Diary.md")
+
+
+def test_the_tree_sees_a_folder_that_another_program_made(ibid, server):
+    (ibid.vault / "made").mkdir()
+    eventually(lambda: server.tree()["arrangement"]["empty_folders"] == ["made"])
+    assert server.tree()["skipped"] == []
+
+
+@pytest.mark.parametrize(
+    ("written", "line_end"),
+    [("a/Bob's é.md", "\r\n"), ('"a/Bob\'s é.md"', "\n"), ("'a/Bob''s é.md'", "\n")],
+)
+def test_a_saved_answer_follows_its_sources(ibid, tools, written, line_end):
+    def answer(folder, path, passage):
+        text = f"""\ufeff---
+type: saved-answer
+question: Où?
+scope:
+  vaults: ["."]
+  folder: {folder}
+  notes:
+    - path: {path}
+    - {{path: "a/Bob's é.md", vault: /elsewhere}}
+citations:
+  - path: {path} # mine
+    passage: "{passage}"
+---
+Text
+"""
+        return text.replace("\n", line_end).encode()
+
+    source = "See [it](../Plan.md) and [[Plan]]."
+    fill(
+        ibid, {"a/Bob's é.md": source, "Plan.md": "p", "q/Answer.md": answer("a", written, source)}
+    )
+    tools.call("rename_folder", **{"from": "a", "to": "b"})
+    assert contents(ibid)["q/Answer.md"] == answer('"b"', '"b/Bob\'s é.md"', source)
+    tools.call("rename_note", **{"from": "q/Answer.md", "to": "/"})
+    assert contents(ibid)["Answer.md"] == answer('"b"', '"b/Bob\'s é.md"', source)
+    tools.call("rename_note", **{"from": "Plan", "to": "b/Map"})
+    source = "See [it](Map.md) and [[Map]]."
+    assert contents(ibid)["b/Bob's é.md"] == source.encode()
+    assert contents(ibid)["Answer.md"] == answer('"b"', '"b/Bob\'s é.md"', source)

@@ -16,6 +16,7 @@
 #include "server/media_types.h"
 #include "server/workspace_routes.h"
 #include "vault/exclusions.h"
+#include "vault/folders.h"
 #include "vault/paths.h"
 
 namespace ibid {
@@ -92,9 +93,12 @@ Json tree(Workspace& workspace, const Request& request) {
   Json checks = Json::object();
   for (const auto& [path, state] : live->saved_answers().states()) checks[path] = name_of(state);
   Json skipped = Json::array();
+  std::vector<std::string_view> empty_folders;
   const std::vector<Skipped> left_out = live->vault().index().skipped();
   for (const Skipped& file : left_out) {
-    if (is_memory_note(file.path)) {
+    if (file.reason == kEmptyFolder) {
+      empty_folders.emplace_back(file.path.data(), file.path.size() - 1);
+    } else if (is_memory_note(file.path)) {
       paths.emplace_back(file.path);
     } else {
       skipped.push_back({{"path", file.path}, {"reason", file.reason}});
@@ -109,7 +113,7 @@ Json tree(Workspace& workspace, const Request& request) {
           {"checks", std::move(checks)},
           {"skipped", std::move(skipped)},
           {"scans", std::move(scans)},
-          {"arrangement", arrangement_json(live->vault())}};
+          {"arrangement", arrangement_json(live->vault(), empty_folders)}};
 }
 
 Json read_note(Workspace& workspace, const Request& request) {

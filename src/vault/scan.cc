@@ -15,6 +15,7 @@
 #include "document/extract.h"
 #include "document/pdf/transcripts.h"
 #include "vault/exclusions.h"
+#include "vault/folders.h"
 #include "vault/ignore.h"
 
 namespace ibid {
@@ -96,7 +97,11 @@ class Walk {
     if (descriptor < 0) fail_errno("list", "this folder");
     std::vector<Entry> entries;
     while (const dirent* entry = readdir(listing.get())) {
-      entries.push_back({entry->d_name, entry->d_type});
+      const std::string_view name = entry->d_name;
+      if (name != "." && name != "..") entries.push_back({std::string(name), entry->d_type});
+    }
+    if (entries.empty() && watch_ != nullptr && folder.path != root_) {
+      found.skipped.push_back({relative, std::string(kEmptyFolder)});
     }
     // An ignore file that cannot be read throws, and so keeps the whole folder out.
     IgnoreRules::Shared rules = folder.rules;

@@ -91,3 +91,30 @@ test("notes are selected, dragged, ordered, pinned, deleted and restored", async
   await has("Zoo/Zircon.md").toBe(true);
   await expectAccessible(app);
 });
+
+test("links mended under unsaved text lose neither the text nor the mending", async ({
+  app,
+  ibid,
+}) => {
+  await ibid.add("Index.md", "See [[Sketch]].\n");
+  await ibid.add("Sketch.md", "First.\n");
+  await app.getByRole("treeitem", { name: "Index", exact: true }).click();
+  await expect(app.getByRole("tabpanel", { name: "Index" })).toContainText("Sketch");
+  let release = () => {};
+  const held = new Promise<void>((resolve) => (release = resolve));
+  await app.route("**/note?*", async (route) => {
+    if (route.request().method() === "PUT") await held;
+    await route.continue();
+  });
+  await app.keyboard.press("ControlOrMeta+e");
+  await expect(app.locator(".cm-content")).toBeFocused();
+  await app.keyboard.type("Typed. ");
+  const moves = [{ from: "Sketch.md", to: "Design.md" }];
+  await ibid.api("POST", `/vaults/${ibid.vault}/files/move`, { moves });
+  release();
+  await expect(app.getByText("changed elsewhere while you were editing")).toBeVisible();
+  await app.getByRole("button", { name: "Save mine as a copy" }).click();
+  await expect(app.getByRole("tab", { name: "Index (my version)" })).toBeVisible();
+  expect(ibid.read("Index (my version).md")).toBe("Typed. See [[Sketch]].\n");
+  expect(ibid.read("Index.md")).toBe("See [[Design]].\n");
+});

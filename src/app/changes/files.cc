@@ -35,12 +35,25 @@ std::string duplicate(Draft& draft, const std::string& path, const std::stop_tok
   return tool.run(context, Arguments(arguments)).summary;
 }
 
-std::string draft_action(Draft& draft, std::string_view action, const Json& body,
+// The setting goes by the folder's path, so under another its notes would be open to models.
+void check_stays_closed(OpenVault& vault, const FileOrFolder& from) {
+  if (!from.is_folder) return;
+  for (const Path& closed : vault.app().folders_without_ai()) {
+    if (!lies_in(closed.native(), (vault.root() / from.path).native())) continue;
+    fail(Fault::usage,
+         "{} is a vault for which AI is off, and would lose that in another place; turn AI on for "
+         "it first",
+         closed.lexically_relative(vault.root()).native());
+  }
+}
+
+std::string draft_action(OpenVault& vault, Draft& draft, std::string_view action, const Json& body,
                          const std::stop_token& stop) {
   if (action == "move") {
     std::vector<Relocation> relocations;
     for (const Json& move : body.at("moves")) {
       relocations.push_back({exactly(draft, text_at(move, "from")), text_at(move, "to")});
+      check_stays_closed(vault, relocations.back().from);
     }
     return draft_moves(draft, relocations, stop);
   }
@@ -62,29 +75,14 @@ std::string draft_action(Draft& draft, std::string_view action, const Json& body
   fail(Fault::not_found, "there is no such action on files");
 }
 
-// Those with no file at any depth. One that holds only attachments would seem empty and not be.
-std::vector<std::string> empty_folders(const Path& root) {
-  if (std::error_code missing; !is_directory(root, missing)) return {};
-  const VaultFiles all = files_on_disk(root, "", false);
-  const auto has_below = [](const std::set<std::string>& paths, const std::string& folder) {
-    const auto first = paths.lower_bound(folder + '/');
-    return first != paths.end() && lies_in(*first, folder);
-  };
-  std::vector<std::string> empty;
-  for (const std::string& folder : all.folders) {
-    if (!has_below(all.files, folder) && !has_below(all.untouched, folder)) empty.push_back(folder);
-  }
-  return empty;
-}
-
 }  // namespace
 
-Json change_files(std::shared_ptr<OpenVault> vault, std::string_view action, const Json& body,
-                  const std::stop_token& stop) {
-  const auto access = user_access(std::move(vault));
+Json change_files(const std::shared_ptr<OpenVault>& vault, std::string_view action,
+                  const Json& body, const std::stop_token& stop) {
+  const auto access = user_access(vault);
   access->freshen(stop);
   Draft draft(*access);
-  const std::string summary = draft_action(draft, action, body, stop);
+  const std::string summary = draft_action(*vault, draft, action, body, stop);
   Json done = {{"summary", summary}, {"created", Json::array()}};
   if (draft.files().empty()) return done;
   for (const DraftedFile& file : draft.files()) {
@@ -107,7 +105,7 @@ Json deleted_json(std::shared_ptr<OpenVault> vault) {
   return {{"files", std::move(files)}};
 }
 
-Json arrangement_json(OpenVault& vault) {
+Json arrangement_json(OpenVault& vault, std::span<const std::string_view> empty_folders) {
   const Arrangement arrangement =
       arrangement_from(read_arrangement(writable(vault.app().home(), vault)));
   Json pins = Json::array();
@@ -116,7 +114,7 @@ Json arrangement_json(OpenVault& vault) {
     const auto status = std::filesystem::status(vault.root() / path, missing);
     if (exists(status)) pins.push_back({{"path", path}, {"folder", is_directory(status)}});
   }
-  return {{"empty_folders", empty_folders(vault.root())},
+  return {{"empty_folders", empty_folders},
           {"pins", std::move(pins)},
           {"icons", arrangement.icons},
           {"orders", arrangement.orders}};

@@ -59,22 +59,7 @@ void add_folders_of(const std::string& path, std::string_view top, VaultFiles& l
   }
 }
 
-}  // namespace
-
-bool lies_in(std::string_view path, std::string_view folder) {
-  return folder.empty() ||
-         (path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/'));
-}
-
-std::string parent_of(std::string_view path) {
-  return std::string(path.contains('/') ? path.substr(0, path.rfind('/')) : "");
-}
-
-std::string path_in(std::string_view folder, std::string_view name) {
-  return std::string(folder).append(folder.empty() ? "" : "/").append(name);
-}
-
-VaultFiles files_on_disk(const Path& root, std::string_view top, bool with_ignored) {
+VaultFiles files_on_disk(const Path& root, std::string_view top) {
   VaultFiles listed;
   std::size_t ignored_entries = 0;
   const std::string inside = root / "";
@@ -97,8 +82,7 @@ VaultFiles files_on_disk(const Path& root, std::string_view top, bool with_ignor
       if (!is_wanted && !(is_folder && lies_in(top, path))) continue;
       const bool ignored =
           folder.ignored || (folder.rules && folder.rules->ignores(place + name, is_folder));
-      if (name.starts_with('.') || (is_folder ? name == kPackagesFolder : type != DT_REG) ||
-          (ignored && !with_ignored)) {
+      if (name.starts_with('.') || (is_folder ? name == kPackagesFolder : type != DT_REG)) {
         listed.untouched.insert(std::move(path));
       } else if (is_folder) {
         if (is_wanted && !ignored) listed.folders.insert(path);
@@ -109,6 +93,21 @@ VaultFiles files_on_disk(const Path& root, std::string_view top, bool with_ignor
     }
   }
   return listed;
+}
+
+}  // namespace
+
+bool lies_in(std::string_view path, std::string_view folder) {
+  return folder.empty() ||
+         (path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/'));
+}
+
+std::string parent_of(std::string_view path) {
+  return std::string(path.contains('/') ? path.substr(0, path.rfind('/')) : "");
+}
+
+std::string path_in(std::string_view folder, std::string_view name) {
+  return std::string(folder).append(folder.empty() ? "" : "/").append(name);
 }
 
 std::vector<const DraftedFile*> drafted_files(const Draft& draft) {
@@ -122,7 +121,7 @@ std::vector<const DraftedFile*> drafted_files(const Draft& draft) {
 
 VaultFiles files_in(const Draft& draft, std::string_view folder) {
   using enum DraftedFile::Kind;
-  VaultFiles listed = files_on_disk(draft.vault().writable().root, folder, true);
+  VaultFiles listed = files_on_disk(draft.vault().writable().root, folder);
   for (const DraftedFile* file : drafted_files(draft)) {
     if (file->kind == move || file->kind == remove) listed.files.erase(file->path);
     if (file->kind == remove_folder) listed.folders.erase(file->path);

@@ -19,10 +19,7 @@ struct VaultFiles {
   bool cut_short = false;  // The ignored folders hold more than is listed.
 };
 
-// Opens no file. `folder` is empty for the whole vault.
-VaultFiles files_on_disk(const Path& root, std::string_view folder, bool with_ignored);
-
-// The same, with ignored files, as the draft would leave them.
+// As the draft would leave them. Opens no file. `folder` is empty for the whole vault.
 VaultFiles files_in(const Draft& draft, std::string_view folder);
 bool has_folder(const Draft& draft, const std::string& path);
 
