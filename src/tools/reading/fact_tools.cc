@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "base/format.h"
 #include "base/text.h"
@@ -72,31 +73,35 @@ Outcome links_to(ToolContext& context, const Arguments& arguments) {
 // Counts notes by name, whatever its letter case.
 class Tally {
  public:
-  explicit Tally(const NotesInReach& reach) : reach_(reach) {}
+  explicit Tally(const NotesInReach& reach)
+      : counted_(reach.notes), slots_(reach.snapshot->note_slots()) {
+    NoteMask answers(*reach.snapshot);
+    for (const std::uint32_t note : reach.snapshot->saved_answers()) answers.add(note);
+    counted_ -= answers;
+  }
 
   void add(std::string_view name, const StoredFact& fact) {
+    Use* use = nullptr;
     fact.each_note([&](std::uint32_t note) {
-      if (!reach_.notes.has(note)) return;
-      if (std::ranges::binary_search(reach_.snapshot->saved_answers(), note)) return;
-      if (last_ == nullptr || last_name_ != name) {
-        last_name_ = name;
-        last_ = &uses_.try_emplace(fold(name), std::string(name)).first->second;
-      }
-      last_->notes.push_back(note);
+      if (!counted_.has(note)) return;
+      if (use == nullptr) use = &use_of(name);
+      use->notes.push_back(note);
     });
   }
 
   // The most used first.
   std::size_t list(std::string_view sign, ResultPage& page) {
     std::vector<const Use*> all;
+    std::vector<const Use*> last_counted_for(slots_);
     for (auto& [folded, use] : uses_) {
-      std::ranges::sort(use.notes);
-      use.notes.erase(std::ranges::unique(use.notes).begin(), use.notes.end());
+      for (const std::uint32_t note : use.notes) {
+        if (std::exchange(last_counted_for[note], &use) != &use) ++use.count;
+      }
       all.push_back(&use);
     }
-    std::ranges::stable_sort(all, std::greater(), [](const Use* use) { return use->notes.size(); });
+    std::ranges::stable_sort(all, std::greater(), [](const Use* use) { return use->count; });
     for (const Use* use : all) {
-      if (!page.add(formatted("{}{} ({})", sign, use->name, use->notes.size()))) break;
+      if (!page.add(formatted("{}{} ({})", sign, use->name, use->count))) break;
     }
     return all.size();
   }
@@ -104,10 +109,20 @@ class Tally {
  private:
   struct Use {
     std::string name;
-    std::vector<std::uint32_t> notes;
+    std::vector<std::uint32_t> notes;  // Once for each of its values.
+    std::size_t count = 0;
   };
 
-  const NotesInReach& reach_;
+  Use& use_of(std::string_view name) {
+    if (last_ == nullptr || last_name_ != name) {
+      last_name_ = name;
+      last_ = &uses_.try_emplace(fold(name), std::string(name)).first->second;
+    }
+    return *last_;
+  }
+
+  NoteMask counted_;
+  std::size_t slots_;
   std::map<std::string, Use> uses_;
   std::string_view last_name_;
   Use* last_ = nullptr;
