@@ -79,7 +79,7 @@ std::vector<Setup> command_setups(const Path& vault, bool allow_writes) {
       {"codex", "Codex", "Run this in a terminal", "codex mcp add ibid -- " + line},
       {"cursor", "Cursor", "Add this to ~/.cursor/mcp.json", usual},
       {"gemini", "Gemini CLI", "Add this to ~/.gemini/settings.json", usual},
-      {"lm-studio", "LM Studio", "Add this to ~/.lmstudio/mcp.json", usual},
+      {"lm-studio", "LM Studio", "Add this under Program, Install, Edit mcp.json", usual},
       {"vscode", "VS Code", "Add this to .vscode/mcp.json", listed_under("servers", server)},
       {"other", "Another client", "Have it start this command", line},
   };
