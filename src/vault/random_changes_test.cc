@@ -52,7 +52,7 @@ struct ModelFile {
   Layers path;  // Empty if it is not there.
   std::vector<Line> lines;
   bool is_text = true;
-  // A line was added where one had been removed, so either may come first when that returns.
+  // It was edited next to a removed line, so it is open where exactly that one returns.
   bool is_order_open = false;
   bool was_restored = false;  // Undoing its trashing then brings it back, whoever removed it since.
 
@@ -184,6 +184,10 @@ class Sequence {
         file.lines.begin() + static_cast<int>(pick(std::min(reach, file.lines.size())));
     const auto what = pick(4);
     Layers& word = line->word(random_());
+    const auto near = std::span(line - std::min<std::ptrdiff_t>(2, line - file.lines.begin()),
+                                line + std::min<std::ptrdiff_t>(2, file.lines.end() - line));
+    file.is_order_open |= std::ranges::any_of(
+        near, [&](const Line& other) { return other.shown.now(undone_).empty(); });
     if (what == 0 && !line->shown.now(undone_).empty()) {
       line->shown.values.emplace_back(owner, "");
     } else if (what == 1 || is_space(word.now(undone_).front()) ||
@@ -191,10 +195,6 @@ class Sequence {
       Line added =
           ModelFile(owner, "", formatted("{} and {}\n", mark(owner), mark(owner))).lines[0];
       added.shown.values[0].first = owner;
-      const auto near = std::span(line - std::min<std::ptrdiff_t>(2, line - file.lines.begin()),
-                                  line + std::min<std::ptrdiff_t>(2, file.lines.end() - line));
-      file.is_order_open |= std::ranges::any_of(
-          near, [&](const Line& other) { return other.shown.now(undone_).empty(); });
       file.lines.insert(line, std::move(added));
     } else {
       word.values.emplace_back(owner, mark(owner));
@@ -236,7 +236,8 @@ class Sequence {
       if (undone_.contains(owner)) continue;
       name.empty() ? void(trashed_by = owner) : void(path = name);
     }
-    if (trashed_by <= 0 || last_trashed_[path] != trashed_by || named_.contains(path) ||
+    if (trashed_by <= 0 || last_trashed_[path] != trashed_by ||
+        std::ranges::contains(named_, ascii_lower(path), ascii_lower) ||
         is_present(vault_.notes.path() / existing_spelling(vault_.notes.path(), path))) {
       return std::nullopt;
     }
