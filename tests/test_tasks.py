@@ -141,7 +141,7 @@ def test_a_task_follows_the_vault(ibid, files, written):
         assert "needs approval" in tools.refused("add_task", text="Ask again tomorrow")
         assert "at most" in tools.refused("add_task", text="word " * 300)
         assert text(ibid, "Inbox.md") == written
-        assert "09:30" in tools.call("list_tasks")
+        assert "09:30" in tools.call("list_tasks", due="2031-03-04")
 
 
 def test_a_task_is_found_by_its_words(ibid):

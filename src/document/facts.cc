@@ -88,7 +88,8 @@ void add_dates(const Document& document, std::vector<Fact>& facts) {
       if (day) days.insert(*day);
     }
     if (standing_of(task).empty()) continue;
-    facts.push_back({FactKind::date, task.due ? date_text(*task.due) : std::string(kNeverDue),
+    const auto due = due_day(task);
+    facts.push_back({FactKind::date, due ? date_text(*due) : std::string(kNeverDue),
                      std::string(standing_of(task))});
   }
   for (const Date day : days) facts.push_back({FactKind::date, date_text(day)});

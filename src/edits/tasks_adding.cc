@@ -4,6 +4,7 @@
 #include "document/markdown/tasks.h"
 #include "document/readable.h"
 #include "document/scanning.h"
+#include "document/task_facts.h"
 #include "edits/html_tree.h"
 #include "edits/sections.h"
 #include "edits/tasks.h"
@@ -99,7 +100,8 @@ Splice added_under_heading(const Document& note, std::string_view text) {
   return heading ? appended_under(note, *heading, text) : appended(note, text);
 }
 
-Splice added_to_markdown(const Document& note, const NewTask& task, TaskStyle style, Date today) {
+Splice added_to_markdown(const Document& note, const NewTask& task, const TaskStyle& style,
+                         Date today) {
   const auto heading = tasks_heading(note);
   Range part = whole(note);
   if (heading) {
@@ -166,7 +168,7 @@ Splice added(const Document& note, const NewTask& task, TaskStyle style, Date to
 }  // namespace
 
 std::optional<When> when_of(const Document& note, const Task& task) {
-  const std::optional<Date> day = task.due ? task.due : task.scheduled;
+  const std::optional<Date> day = due_day(task);
   if (!day) return std::nullopt;
   return When{*day, note.format == Format::canvas ? std::nullopt : time_of(note, task)};
 }

@@ -84,6 +84,7 @@ ToolSpec Toolbox::spec_of(const Tool& tool) const {
   if (!tool.schema.empty()) return {tool.name, tool.description, tool.schema};
   std::vector<Parameter> parameters = tool.parameters;
   std::vector<std::string> names;
+  names.reserve(setting_.vaults.size());
   for (const auto& vault : setting_.vaults) names.push_back(name_of(*vault));
   const std::string help = "By default the first of: " + join(names, ", ");
   if (names.size() > 1) parameters.push_back({"vault", help});
@@ -145,9 +146,9 @@ void Toolbox::prepare(Step& step, const Json& arguments, const std::stop_token& 
   }
   auto draft = std::make_unique<Draft>(*step.vault, below);
   const auto ask = [&](std::string question,
-                       std::vector<std::string> options) -> std::optional<std::string> {
+                       const std::vector<std::string>& options) -> std::optional<std::string> {
     Json card = {{"kind", "question"}, {"summary", std::move(question)}};
-    card["options"] = std::move(options);
+    card["options"] = options;
     Decision decision = put(step, {.json = [&] { return card; }}, stop);
     return allows(decision) ? std::optional(std::move(decision.text)) : std::nullopt;
   };

@@ -36,7 +36,7 @@ std::vector<Reminder> reminders_in(VaultAccess& vault) {
     if (!dated.has(number)) continue;
     const auto note = snapshot->read(number);
     for (const Task& task : note->document.tasks) {
-      if (!near.contains(task.due.value_or(task.scheduled.value_or(DateRange::kLatest)))) continue;
+      if (!near.contains(due_day(task).value_or(DateRange::kLatest))) continue;
       if (auto reminder = reminder_of(vault, note, task)) reminders.push_back(*std::move(reminder));
     }
   }

@@ -47,8 +47,9 @@ std::string question_on_due_tasks(const Document& document, Date day) {
   std::size_t overdue = 0;
   std::size_t due = 0;
   for (const Task& task : document.tasks) {
-    if (standing_of(task) != kOpenTask || !task.due || *task.due > day) continue;
-    ++(*task.due < day ? overdue : due);
+    const auto planned = due_day(task);
+    if (standing_of(task) != kOpenTask || !planned || *planned > day) continue;
+    ++(*planned < day ? overdue : due);
   }
   const std::size_t all = overdue + due;
   if (all == 0) return "";

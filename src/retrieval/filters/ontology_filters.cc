@@ -110,7 +110,7 @@ void FilterReader::read_tasks(Date today) {
   filter.places = [=](const Document& note) {
     std::vector<Range> places;
     for (const Task& task : note.tasks) {
-      if (standing_of(task) == standing && (!overdue || task.due.value_or(today) < today)) {
+      if (standing_of(task) == standing && (!overdue || due_day(task).value_or(today) < today)) {
         places.push_back(task.range);
       }
     }

@@ -17,7 +17,8 @@ namespace {
 constexpr std::size_t kMostTasks = 50;
 
 std::string due_of(const Task& task) {
-  return task.due ? date_text(*task.due) : std::string(kNeverDue);
+  const auto due = due_day(task);
+  return due ? date_text(*due) : std::string(kNeverDue);
 }
 
 class TaskFilter {
