@@ -68,6 +68,7 @@ std::vector<RecordedPassage> recorded_passages(const Document& note) try {
   const SavedAnswer answer = read_saved_answer(note);
   const YAML::Node citations = front_matter_in(note)["citations"];
   std::vector<RecordedPassage> passages;
+  passages.reserve(answer.citations.size());
   for (const Citation& citation : answer.citations) {
     passages.push_back({range_of_scalar(note, citations[passages.size()]["passage"]),
                         citation.source.vault == kOwnVault ? citation.source.path : ""});
