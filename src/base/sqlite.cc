@@ -2,6 +2,8 @@
 
 #include <sqlite3.h>
 
+#include <system_error>
+
 #include "base/clock.h"
 #include "base/error.h"
 
@@ -13,8 +15,10 @@ constexpr Millis kPatience{30'000};
 [[noreturn]] void fail_database(sqlite3* database) {
   const int code = sqlite3_errcode(database);
   const char* file = sqlite3_db_filename(database, "main");
+  const int cause = code == SQLITE_IOERR ? sqlite3_system_errno(database) : 0;
   fail(code == SQLITE_CORRUPT || code == SQLITE_NOTADB ? Fault::damaged : Fault::io, "{}: {}",
-       file == nullptr ? "database" : file, sqlite3_errmsg(database));
+       file == nullptr ? "database" : file,
+       cause != 0 ? std::generic_category().message(cause) : sqlite3_errmsg(database));
 }
 
 }  // namespace
