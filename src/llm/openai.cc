@@ -130,7 +130,12 @@ class EndpointModel final : public ChatModel {
     Json body{{"model", name_}, {"messages", Json::array()}, {"stream", true}};
     // Providers want earlier reasoning only while tools are in play.
     const bool with_reasoning = takes_reasoning_ && !request.tools.empty();
+    Role last = Role::system;
     for (const Message& message : request.messages) {
+      // Some providers and templates refuse a user's message straight after a tool's.
+      if (std::exchange(last, message.role) == Role::tool && message.role == Role::user) {
+        body["messages"].push_back(message_json({Role::assistant, "I have the result."}, false));
+      }
       body["messages"].push_back(message_json(message, with_reasoning));
     }
     body[takes_max_tokens_ ? "max_tokens" : "max_completion_tokens"] = request.max_output_tokens;

@@ -159,7 +159,9 @@ std::optional<bool> probe_tool_calling(ChatModel& model, const std::stop_token& 
   try {
     const Reply reply = model.stream(request, [](const Delta&) {}, stop);
     if (!reply.message.tool_calls.empty()) return true;
-    return trim(reply.message.text).empty() ? std::nullopt : std::optional(false);
+    if (!trim(reply.message.text).empty()) return false;
+    // One that is still reasoning would be so at each new try, and its server took the tools.
+    return reply.cut_short ? std::optional(true) : std::nullopt;
   } catch (const Error& error) {
     const std::string reason = ascii_lower(error.what());
     for (const char* sign : {"tools", "tool call", "tool choice", "tool use", "function call"}) {
