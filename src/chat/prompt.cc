@@ -167,15 +167,17 @@ PromptBudget prompt_budget(int context_tokens, const Prefix& prefix, std::string
   const int output = std::min(kMaxOutputTokens, context_tokens / 4);
   const std::size_t room = (context_tokens - output) * kBytesPerToken;
   const std::size_t tools = tokens_of(prefix.tools) * kBytesPerToken;
-  const std::size_t fixed =
-      (system_for(prefix.mode).size() / 2) + question.size() + kFraming + background.size() + tools;
+  const std::size_t asked = question.size() + kFraming + background.size();
+  const std::size_t fixed = (system_for(prefix.mode).size() / 2) + asked + tools;
   if (fixed >= room) {
     fail(Fault::limit,
          "the {} is too long for a context of {} tokens; shorten it, or raise the setting "
          "context-tokens",
          background.size() > question.size() ? "selection or memory" : "question", context_tokens);
   }
-  const std::size_t evidence = (room - fixed) * 2 / 3;
+  // A question loses no evidence to tools that it may never call, until they fill the context.
+  const std::size_t shared = prefix.mode == Mode::read ? (kSystem.size() / 2) + asked : fixed;
+  const std::size_t evidence = std::min((room - shared) * 2 / 3, (room - fixed) * 5 / 6);
   return {output, evidence, room - fixed - evidence, tools};
 }
 

@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
-#include "base/hash.h"
 #include "base/text.h"
 #include "chat/commands.h"
 #include "llm/tool_calling.h"
@@ -99,8 +98,10 @@ void TaskLoop::recall_earlier_calls() {
   Toolbox unseen({.vaults = equipment_.tools.vaults,
                   .tools = std::ranges::to<std::vector>(toolbox_->tools()),
                   .screen = equipment_.tools.screen});
+  int count = 0;
   for (const EarlierCall& earlier : equipment_.earlier) {
-    const ToolCall call{random_id(), earlier.tool, earlier.arguments};
+    // Some providers take only ids of nine letters and digits.
+    const ToolCall call{formatted("past{:05}", ++count), earlier.tool, earlier.arguments};
     ToolResult result{.text = earlier.result};
     if (earlier.is_lookup && only_reads(call)) {
       result = unseen.call(call.name, call.arguments, request_->result_room(), context_.stop);
@@ -202,6 +203,9 @@ std::optional<TaskLoop::Limit> TaskLoop::take_steps() {
     context_.on_event({Event::Kind::status, formatted("Waiting for {}", model_.name())});
     Reply reply = answer_->write(model(), request);
     if (mode_ == Mode::notes) reply.message.tool_calls.clear();
+    if (reply.message.text.empty() && reply.message.tool_calls.empty()) {
+      reply.message.text = "(No answer.)";  // Some providers refuse an empty message.
+    }
     request_->add(reply.message);
     if (reply.message.tool_calls.empty()) {
       if (context_.steering == nullptr || context_.steering->close_if_read()) return std::nullopt;
@@ -223,7 +227,13 @@ Answer TaskLoop::run(ChatRequest first, WrittenAnswer::Grounds grounds) {
     recall_earlier_calls();
     limit = take_steps();
   } catch (const Error&) {
-    if (toolbox_->has_staged()) notify("The changes that were gathered for review were not made.");
+    if (!toolbox_->has_staged()) throw;
+    if (context_.stop.stop_requested()) {
+      notify("The changes that were gathered for review were not made.");
+    } else {
+      notify("The task failed midway, so the changes for review may be incomplete.");
+      toolbox_->review(context_.stop);
+    }
     throw;
   }
   if (limit) add_detail(context_.on_event, "limit", {{"kind", limit->kind}, {"text", limit->text}});
