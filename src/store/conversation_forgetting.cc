@@ -56,9 +56,12 @@ std::size_t Conversations::forget_note(const NoteRef& note) {
   const auto lock = enter();
   Transaction transaction(database_, Transaction::Mode::write);
   std::vector<TurnRecord> turns;
+  // A diff also shows the user lines of notes that the model never read.
   Statement rows = database_.prepare(
       R"(SELECT record FROM records WHERE turn IN (
-           SELECT turn FROM turn_notes WHERE vault = ? AND path = ? AND role != 'withheld'))");
+           SELECT turn FROM turn_notes WHERE vault = ?1 AND path = ?2 AND role != 'withheld')
+         OR (turn IN tasks AND instr(record, ?1) AND EXISTS (
+           SELECT 1 FROM json_tree(record, '$.calls') WHERE key = 'path' AND atom = ?2)))");
   for (rows.with(note.vault, note.path); rows.next();) {
     fold_event(turns.emplace_back(), {"end", std::string(rows.text(0))});
   }
