@@ -3,6 +3,7 @@
 import os
 import pty
 import select
+import signal
 import threading
 from contextlib import contextmanager
 
@@ -15,7 +16,8 @@ LONGER = Call("edit_note", path="Soak.md", old="36 hours", new="48 hours\x1b[2J"
 
 
 class Terminal:
-    def __init__(self, descriptor):
+    def __init__(self, descriptor, process):
+        self.process = process
         self.descriptor = descriptor
         self.unread = b""
 
@@ -51,7 +53,7 @@ def chat(ibid, *options):
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
     with ibid.start("chat", *options, env=env | {"TERM": "xterm"}, **streams) as process:
         try:
-            terminal = Terminal(ours)
+            terminal = Terminal(ours, process)
             yield terminal
             terminal.answer("> ", "/quit")
             assert process.wait(20) == 0
@@ -116,6 +118,21 @@ def test_typing_steers_or_queues_and_a_card_times_out(notes, scripted):
         terminal.until("And after that")
     assert scripted.requests[1]["messages"][-1]["content"] == "y"
     assert names(notes) == ["Soak"]
+
+
+def test_ctrl_c_at_a_card_keeps_what_is_done_and_deeper_does_not_redo_it(notes, scripted):
+    scripted.replies = [[create("A"), create("B")], [Exception("out of memory")]]
+    with chat(notes, "--mode", "change", *scripted.options) as terminal:
+        terminal.answer("> ", "Make notes")
+        terminal.answer("\n? ", "y")
+        terminal.until("\n? ")
+        terminal.process.send_signal(signal.SIGINT)
+        terminal.answer("change> ", "/deeper")
+        assert "change them again" in terminal.answer("change> ", "/continue")
+        assert "out of memory" in terminal.answer("change> ", "/continue")
+        terminal.until("Done.")
+    assert names(notes) == ["A", "Soak"]
+    assert [result[:4] for result in scripted.results()] == ["Done", "Not "]
 
 
 def test_a_task_is_edited_on_its_card_with_no_model(notes):

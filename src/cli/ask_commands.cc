@@ -1,5 +1,6 @@
 #include <editline/readline.h>
 
+#include <algorithm>
 #include <clocale>
 #include <cstdlib>
 #include <deque>
@@ -51,6 +52,10 @@ std::string granted(const Grants& grants) {
   const Json json = grants.json();
   return json["all_edits"] ? "all edits"
                            : join(json["tools"].get<std::vector<std::string>>(), ", ");
+}
+
+bool made_changes(const TurnRecord::Call& call) {
+  return parse_json(call.json, "a saved turn").contains("changes");
 }
 
 class Chat {
@@ -166,10 +171,14 @@ class Chat {
   }
 
   void go_on(bool deeper) {
-    const std::vector<TurnRecord> turns = asker_.turns();
+    std::vector<TurnRecord> turns = asker_.turns();
     if (turns.empty()) fail(Fault::usage, "ask a question first");
+    if (deeper && std::ranges::any_of(turns.back().calls, made_changes)) {
+      fail(Fault::usage, "that request changed notes, and would change them again");
+    }
     if (deeper) return ask(turns.back().question, turns.back().id);
-    if (!was_interrupted(turns.back())) fail(Fault::usage, "no task is paused");
+    std::erase_if(turns, came_to_nothing);
+    if (turns.empty() || !was_interrupted(turns.back())) fail(Fault::usage, "no task is paused");
     ask("Continue");
   }
 

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "llm/wire.h"
 #include "tools/draft.h"
+#include "vault/exclusions.h"
 
 namespace ibid {
 namespace {
@@ -92,6 +93,8 @@ void NotesUsed::add_result(const ToolResult& result) {
 }
 
 void NotesUsed::publish() {
+  // It is closed to tools, yet part of every prompt, so it is no reason to withhold a turn.
+  std::erase_if(notes_, [](const NoteRef& note) { return is_memory_note(note.path); });
   if (std::exchange(published_, notes_.size()) == notes_.size()) return;
   Json list = Json::array();
   for (const NoteRef& note : notes_)

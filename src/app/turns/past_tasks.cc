@@ -85,6 +85,10 @@ bool was_interrupted(const TurnRecord& task) {
           parse_json(task.details, "a saved turn").contains("limit"));
 }
 
+bool came_to_nothing(const TurnRecord& turn) {
+  return turn.state != TurnRecord::State::done && turn.calls.empty() && turn.steering.empty();
+}
+
 std::optional<std::string> moved_by(const TurnRecord& task, const NoteRef& note) {
   for (const Json& call : settled_calls(task)) {
     const Json& changes = member(call, "changes");
@@ -103,6 +107,7 @@ bool settle_mode(Conversations& store, TurnRecord& turn, std::optional<Mode> cho
   if (asks_to_continue(turn.question)) {
     std::vector<TurnRecord> before = store.turns(turn.conversation);
     before.erase(std::ranges::find(before, turn.replaces, &TurnRecord::id), before.end());
+    std::erase_if(before, came_to_nothing);
     if (!before.empty() && was_interrupted(before.back())) {
       const TurnRecord& task = before.back();
       const auto first = std::ranges::find_if_not(before.rbegin(), before.rend(), asks_to_continue,

@@ -15,6 +15,8 @@ std::vector<EarlierCall> calls_to_recall(const TurnRecord& task);
 
 // By a limit, a stop or a failure.
 bool was_interrupted(const TurnRecord& task);
+// Such a turn is no part of the history, so "Continue" means the one before it.
+bool came_to_nothing(const TurnRecord& turn);
 
 // Where the task moved that note; an empty path if it deleted it.
 std::optional<std::string> moved_by(const TurnRecord& task, const NoteRef& note);

@@ -204,7 +204,9 @@ Answer run_saved_turn(App& app, TurnLog& log, const TurnFiles& files, const Turn
   close_steering(log, setting);
   TurnRecord turn = log.folded();
   turn.state = TurnRecord::State::done;
-  if (setting.on_ending) setting.on_ending(!was_interrupted(turn));
+  // A stop that came too late for the answer still holds the queue.
+  const bool completed = !was_interrupted(turn) && !setting.monitor.stop.stop_requested();
+  if (setting.on_ending) setting.on_ending(completed);
   // A report of what was done is no answer from the notes.
   const bool only_reports = answer.status == AnswerStatus::unverified && answer.cautions.empty();
   if (!only_reports) turn.status = name_of(answer.status);

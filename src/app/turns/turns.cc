@@ -9,6 +9,7 @@
 #include "app/turns/saved_turn.h"
 #include "app/vaults/workspace.h"
 #include "base/text.h"
+#include "vault/exclusions.h"
 
 namespace ibid {
 namespace {
@@ -36,8 +37,10 @@ void apply_to(TurnRecord& turn, TurnFiles& files, Ask ask) {
 
 // A note that merely happens to be open is no part of a turn that changes nothing.
 void drop_idle_note(TurnRecord& turn, TurnFiles& files) {
-  if (turn.mode == Mode::change || todo_arguments(turn.question)) return;
-  if (turn.open && turn.scope.kind != Scope::Kind::file && turn.selection.empty() &&
+  if (!turn.open) return;
+  const bool may_change = turn.mode == Mode::change || todo_arguments(turn.question);
+  if (may_change && !is_memory_note(turn.open->path)) return;
+  if (turn.scope.kind != Scope::Kind::file && turn.selection.empty() &&
       !std::ranges::contains(turn.scope.notes, *turn.open)) {
     turn.open.reset();
     files.unsaved.reset();
@@ -94,6 +97,8 @@ Turns::Turns(Workspace& workspace)
       warming_(workspace.app()),
       provider_(provider_of(workspace.chat_model())),
       tasks_(workspace.feed(), [this](const std::string& conversation, Ask ask) {
+        // Another process may have chosen another provider a moment ago.
+        if (settings_changed()) fail(Fault::conflict, "the queue has been cleared");
         start(conversation, std::move(ask));
       }) {}
 
@@ -233,12 +238,13 @@ void Turns::follow(std::string_view id, std::size_t after, const Listener& liste
   }
 }
 
-void Turns::settings_changed() {
+bool Turns::settings_changed() {
   const bool all_off = !workspace_.ai();
   const std::vector<Path> without_ai = workspace_.app().folders_without_ai();
   const std::scoped_lock lock(mutex_);
   const std::string provider = provider_of(workspace_.chat_model());
-  if (std::exchange(provider_, provider) != provider) tasks_.clear_queue();
+  const bool is_another = std::exchange(provider_, provider) != provider;
+  if (is_another) tasks_.clear_queue();
   for (Running& running : running_) {
     const auto is_new = [&](const Path& folder) {
       return !std::ranges::contains(running.without_ai, folder);
@@ -255,6 +261,7 @@ void Turns::settings_changed() {
       running.thread.request_stop();
     }
   }
+  return is_another;
 }
 
 void Turns::vaults_changed(const std::string& conversation) {

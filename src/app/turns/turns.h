@@ -50,7 +50,8 @@ class Turns {
   bool stop(std::string_view id);
   // Stops those since whose start AI has been turned off, be it for one vault: any vault's text may
   // be in a turn's history. Another provider of the model, or a vault less, ends tasks and queues.
-  void settings_changed();
+  // Returns whether the provider is another.
+  bool settings_changed();
   // Ends the conversation's task, queue and grants.
   void vaults_changed(const std::string& conversation);
 
