@@ -204,7 +204,10 @@ class TestLaterTurns:
         assert not has_notice(chat.ask(), "does without")
         assert "rename_note, done" in scripted.prompt() and "12 April" not in scripted.prompt()
 
-    @pytest.mark.parametrize("call", [Call("outline_note", path="garden"), Call("list_notes")])
+    @pytest.mark.parametrize(
+        "call",
+        [Call("outline_note", path="garden"), Call("list_notes"), Call("read_note", path="Gardn")],
+    )
     def test_they_do_without_what_a_tool_told_of_an_ignored_note(self, chat, scripted, call):
         scripted.replies = [[call], ["It is about beans."]]
         chat.ask("Look around")

@@ -44,6 +44,24 @@ def test_steering_and_continue_make_requests_that_any_provider_takes(chat, scrip
         assert_strictly_formed(request)
 
 
+def test_steering_before_the_first_step_joins_the_request(chat, scripted):
+    gate = threading.Event()
+    scripted.probe_reply = [gate, *scripted.probe_reply]
+    turn = chat.start()
+    chat.server.post(f"turns/{turn['id']}/steer", {"text": "In days, please"})
+    gate.set()
+    chat.log(turn)
+    assert_strictly_formed(scripted.requests[0])
+    assert scripted.prompt().endswith("In days, please")
+
+
+def test_a_refusal_that_repeats_an_ignored_name_withholds_nothing(chat, scripted):
+    chat.server.ibid.write(".ibidignore", "Garden.md")
+    scripted.replies = [[Call("read_note", path="Garden.md")]]
+    assert states(chat.ask()) == ["failed"]
+    assert not has_notice(chat.ask(), "does without")
+
+
 def test_read_mode_starts_with_the_evidence_of_notes_only(chat, scripted):
     sections = (
         f"## Rig {n}\n\nThe soak test of rig {n} ran for {n} hours in all.\n" for n in range(85)

@@ -73,6 +73,23 @@ void add_detail(const Json& fragment, Json& details) {
   block["text"] = text;
 }
 
+// Some providers and templates refuse a user's message straight after a tool's, or after another.
+std::vector<Message> taking_turns(const std::vector<Message>& messages) {
+  std::vector<Message> all;
+  for (const Message& message : messages) {
+    const Role before = all.empty() ? Role::system : all.back().role;
+    if (message.role == Role::user && before == Role::user) {
+      all.back().text += "\n\n" + message.text;
+      continue;
+    }
+    if (message.role == Role::user && before == Role::tool) {
+      all.push_back({Role::assistant, "I have the result."});
+    }
+    all.push_back(message);
+  }
+  return all;
+}
+
 class EndpointModel final : public ChatModel {
  public:
   EndpointModel(Server server, std::string name, int context_tokens, bool local)
@@ -130,12 +147,7 @@ class EndpointModel final : public ChatModel {
     Json body{{"model", name_}, {"messages", Json::array()}, {"stream", true}};
     // Providers want earlier reasoning only while tools are in play.
     const bool with_reasoning = takes_reasoning_ && !request.tools.empty();
-    Role last = Role::system;
-    for (const Message& message : request.messages) {
-      // Some providers and templates refuse a user's message straight after a tool's.
-      if (std::exchange(last, message.role) == Role::tool && message.role == Role::user) {
-        body["messages"].push_back(message_json({Role::assistant, "I have the result."}, false));
-      }
+    for (const Message& message : taking_turns(request.messages)) {
       body["messages"].push_back(message_json(message, with_reasoning));
     }
     body[takes_max_tokens_ ? "max_tokens" : "max_completion_tokens"] = request.max_output_tokens;

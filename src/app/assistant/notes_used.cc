@@ -28,7 +28,7 @@ void NotesUsed::add_named(std::string_view name) {
 }
 
 // A path may hold spaces, so each start is tried before each extension.
-void NotesUsed::add_paths_in(std::string_view text) {
+void NotesUsed::add_paths_in(std::string_view text, bool only_reachable) {
   for (const std::string_view line : split(text, '\n')) {
     for (auto dot = line.find('.'); dot != std::string_view::npos; dot = line.find('.', dot + 1)) {
       std::size_t end = dot + 1;
@@ -41,7 +41,11 @@ void NotesUsed::add_paths_in(std::string_view text) {
         const auto is_here = [&](const auto& vault) {
           std::error_code missing;
           if (!is_regular_file(vault->root() / path, missing)) return false;
-          notes_.insert({vault->id(), path});
+          if (only_reachable) {
+            add_named(path);
+          } else {
+            notes_.insert({vault->id(), path});
+          }
           return true;
         };
         if (std::ranges::count_if(assistance_.vaults, is_here) > 0) break;
@@ -83,7 +87,7 @@ void NotesUsed::add_call(const Json& call) {
 
 void NotesUsed::add_result(const ToolResult& result) {
   // A refusal may repeat the name of an ignored file, which the model has thus not read.
-  if (result.state != ToolResult::State::failed) add_paths_in(result.text);
+  add_paths_in(result.text, result.state == ToolResult::State::failed);
   for (const Span& excerpt : result.excerpts) {
     for (const auto& vault : assistance_.vaults) {
       if (vault->root() == excerpt.vault) notes_.insert({vault->id(), excerpt.note->path});

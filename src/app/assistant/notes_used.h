@@ -19,7 +19,7 @@ class NotesUsed {
 
  private:
   void add_named(std::string_view name);
-  void add_paths_in(std::string_view text);
+  void add_paths_in(std::string_view text, bool only_reachable);
   void publish();
 
   const Assistance& assistance_;
