@@ -179,3 +179,28 @@ def test_a_queued_question_never_goes_to_a_provider_chosen_elsewhere(chat, scrip
         gate.set()
         eventually(lambda: not chat.task()["queue"])
         assert len(chat.turns()) == 1
+
+
+def test_lookups_keep_to_the_chosen_notes_or_folder(chat, scripted):
+    chat.server.write("Work/Plan.md", "The plan is a walrus. #zoo")
+    chat.server.write("Diary.md", "My walrus is called Hubert, as in [[Plan]]. #secret")
+    lookups = [
+        Call("read_note", path="Work/Plan.md"),
+        Call("read_note", path="diary"),
+        Call("search_vault", query="walrus"),
+        Call("find_text", text="walrus"),
+        Call("list_notes"),
+        Call("list_tags"),
+        Call("list_links", path="Work/Plan.md"),
+    ]
+
+    def told(scope):
+        scripted.replies = [lookups, ["Done."]]
+        Chat(chat.server).ask("What is the plan?", scope=scope, mode="read")
+        return " ".join(scripted.results())
+
+    assert all(word in told(chat.scope()) for word in ("Hubert", "Diary", "secret"))
+    for scope in (chat.scope(notes=["Work/Plan.md"]), chat.scope() | {"folder": "Work"}):
+        results = told(scope)
+        assert "The plan is a walrus" in results
+        assert not any(word in results for word in ("Hubert", "Diary", "secret"))

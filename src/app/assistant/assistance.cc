@@ -19,14 +19,30 @@ namespace {
 
 constexpr std::size_t kMaxMemoryBytes = 4000;  // Of several vaults together.
 
-ToolSetting setting_of(const Assistance& assistance) {
+// A change may have to go anywhere, but a lookup keeps to what the user chose to ask about.
+ToolScope scope_in(const OpenVault& vault, const Assistance& assistance, Mode mode) {
+  const bool has_chosen = !assistance.chosen.empty();
+  ToolScope scope{.folder = has_chosen ? "" : assistance.folder,
+                  .confines = mode == Mode::read && (has_chosen || !assistance.folder.empty())};
+  if (scope.folder.ends_with('/')) scope.folder.pop_back();
+  for (const NoteRef& note : assistance.chosen) {
+    if (note.vault == vault.id()) scope.notes.push_back(note.path);
+  }
+  if (&vault == assistance.vaults.front().get()) {
+    scope.notes.push_back(assistance.screen.open_note);
+    scope.notes.append_range(assistance.screen.notes);
+  }
+  return scope;
+}
+
+ToolSetting setting_of(const Assistance& assistance, Mode mode) {
   ToolSetting setting{.author = "assistant",
                       .task = assistance.task,
                       .screen = assistance.screen,
                       .grants = assistance.guidance.grants,
                       .approver = assistance.guidance.approver};
   for (const auto& vault : assistance.vaults) {
-    setting.vaults.push_back(tool_access(vault, assistance.folder));
+    setting.vaults.push_back(tool_access(vault, scope_in(*vault, assistance, mode)));
   }
   return setting;
 }
@@ -47,7 +63,7 @@ Equipment equipment_for(App& app, const Assistance& assistance, const ModelChoic
   Equipment equipment{
       .mode = assistance.mode,
       .through_json = !native,
-      .tools = setting_of(assistance),
+      .tools = setting_of(assistance, assistance.mode),
       .limits = {settings.number(setting::kMaxSteps), settings.number(setting::kMaxCalls),
                  std::chrono::seconds(settings.number(setting::kMaxTaskTime))},
       .earlier = assistance.earlier};
@@ -62,7 +78,7 @@ std::optional<Answer> add_task_in_words(std::string_view message, const Assistan
                                         const EventSink& on_event, const std::stop_token& stop) {
   const std::optional<std::string> arguments = todo_arguments(message);
   if (!arguments) return std::nullopt;
-  ToolSetting setting = setting_of(assistance);
+  ToolSetting setting = setting_of(assistance, Mode::change);
   setting.tools.assign_range(built_in_tools());
   setting.on_call = [&](Json call) {
     call["at"] = 0;

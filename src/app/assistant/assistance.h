@@ -25,6 +25,7 @@ struct Assistance {
   bool review = false;
   std::vector<std::shared_ptr<OpenVault>> vaults;  // The screen is of the first.
   std::string folder;
+  std::vector<NoteRef> chosen;
   Screen screen;
   std::string task;
   std::vector<EarlierCall> earlier;

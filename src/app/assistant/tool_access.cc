@@ -27,10 +27,10 @@ bool draws_on_other_notes(const FilterLabel& label) {
 
 class Access final : public VaultAccess {
  public:
-  Access(std::shared_ptr<OpenVault> vault, std::string folder, bool by_model)
+  Access(std::shared_ptr<OpenVault> vault, ToolScope scope, bool by_model)
       : vault_(std::move(vault)),
         writable_(ibid::writable(vault_->app().home(), *vault_)),
-        folder_(std::move(folder)),
+        scope_(std::move(scope)),
         by_model_(by_model) {
     find_closed_folders();
   }
@@ -50,7 +50,7 @@ class Access final : public VaultAccess {
 
   bool is_closed(std::string_view path) const override {
     if (!by_model_) return false;
-    if (is_memory_note(path)) return true;
+    if (is_memory_note(path) || !is_in_scope(path)) return true;
     return std::ranges::any_of(closed_, [&](const std::string& folder) {
       return folder.empty() || (starts_alike(path, folder) &&
                                 (path.size() == folder.size() || path[folder.size()] == '/'));
@@ -74,8 +74,7 @@ class Access final : public VaultAccess {
       found.hits.push_back(snippet(vault_->best_span(hit), all.result.ranking.matcher));
     }
     for (const std::string& notice : all.result.notices) {
-      if (closed_.empty() || std::ranges::none_of(notice, is_digit))
-        found.remarks.push_back(notice);
+      if (!hides_notes() || std::ranges::none_of(notice, is_digit)) found.remarks.push_back(notice);
     }
     for (const Connection& connection : connections_among(*vault_, found.hits)) {
       found.connections.push_back(statement_of(connection));
@@ -84,6 +83,15 @@ class Access final : public VaultAccess {
   }
 
  private:
+  bool hides_notes() const { return scope_.confines || !closed_.empty(); }
+
+  // The empty path is the vault itself.
+  bool is_in_scope(std::string_view path) const {
+    if (!scope_.confines || path.empty() || std::ranges::contains(scope_.notes, path)) return true;
+    return !scope_.folder.empty() &&
+           (path == scope_.folder || path.starts_with(scope_.folder + '/'));
+  }
+
   // Those of vaults for which AI is off: relative to this one, or empty if it lies in one.
   void find_closed_folders() {
     closed_.clear();
@@ -100,12 +108,12 @@ class Access final : public VaultAccess {
 
   Query query_of(const Search& search, std::vector<std::string>& remarks) const {
     Query plain = parse_search(search.text);
-    plain.folder = search.folder.empty() ? folder_ : search.folder;
-    if (search.folder.empty() && !folder_.empty()) {
-      remarks.push_back(formatted("Only in the folder {}.", folder_));
+    plain.folder = search.folder.empty() ? scope_.folder : search.folder;
+    if (search.folder.empty() && !scope_.folder.empty()) {
+      remarks.push_back(formatted("Only in the folder {}.", scope_.folder));
     }
     Narrowed narrowed = narrow(*vault_, plain);
-    if (!closed_.empty() && std::ranges::any_of(narrowed.labels, draws_on_other_notes)) {
+    if (hides_notes() && std::ranges::any_of(narrowed.labels, draws_on_other_notes)) {
       narrowed = {plain};
     }
     std::array<std::vector<std::string>, 2> labels;
@@ -118,7 +126,7 @@ class Access final : public VaultAccess {
           formatted("Not applied, as too little is left: {}.", join(labels[1], ", ")));
     }
     if (search.within) keep_to(narrowed.query, *search.within);
-    if (!closed_.empty()) keep_to(narrowed.query, open_notes());
+    if (hides_notes()) keep_to(narrowed.query, open_notes());
     return std::move(narrowed.query);
   }
 
@@ -147,19 +155,19 @@ class Access final : public VaultAccess {
 
   const std::shared_ptr<OpenVault> vault_;
   const WritableVault writable_;
-  const std::string folder_;
+  const ToolScope scope_;
   const bool by_model_;
   std::vector<std::string> closed_;
 };
 
 }  // namespace
 
-std::shared_ptr<VaultAccess> tool_access(std::shared_ptr<OpenVault> vault, std::string folder) {
-  return std::make_shared<Access>(std::move(vault), std::move(folder), true);
+std::shared_ptr<VaultAccess> tool_access(std::shared_ptr<OpenVault> vault, ToolScope scope) {
+  return std::make_shared<Access>(std::move(vault), std::move(scope), true);
 }
 
 std::shared_ptr<VaultAccess> user_access(std::shared_ptr<OpenVault> vault) {
-  return std::make_shared<Access>(std::move(vault), "", false);
+  return std::make_shared<Access>(std::move(vault), ToolScope(), false);
 }
 
 }  // namespace ibid

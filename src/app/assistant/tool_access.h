@@ -7,9 +7,14 @@
 
 namespace ibid {
 
-// The vault as a model's tools see it. Cheap to make. Searches keep to `folder` unless they name
-// another.
-std::shared_ptr<VaultAccess> tool_access(std::shared_ptr<OpenVault> vault, std::string folder = {});
+struct ToolScope {
+  std::string folder;     // Searches keep to it unless they name another.
+  bool confines = false;  // All is closed but that folder and these notes.
+  std::vector<std::string> notes;
+};
+
+// The vault as a model's tools see it. Cheap to make.
+std::shared_ptr<VaultAccess> tool_access(std::shared_ptr<OpenVault> vault, ToolScope scope = {});
 
 // The same for what the user does by hand, to whom nothing is closed.
 std::shared_ptr<VaultAccess> user_access(std::shared_ptr<OpenVault> vault);

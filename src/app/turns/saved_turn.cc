@@ -174,6 +174,7 @@ Answer answer_logged(App& app, TurnLog& log, const TurnFiles& files, const TurnS
                         .mode_is_chosen = setting.mode_is_chosen,
                         .review = turn.review,
                         .folder = turn.scope.folder,
+                        .chosen = turn.scope.notes,
                         .task = turn.id,
                         .earlier = std::move(saved.calls),
                         .guidance = setting.guidance};
