@@ -115,7 +115,7 @@ bool Draft::has_file(std::string_view path) const {
 }
 
 std::string Draft::find(std::string_view name) const {
-  const std::string path = checked(name);
+  std::string path = checked(name);
   if (has_file(path)) return path;
   if (has_file(path + ".md")) return checked(path + ".md");
   const auto names = vault_.names();

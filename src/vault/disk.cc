@@ -172,8 +172,7 @@ Disk::~Disk() {
   if (held_.empty()) return;
   try {
     std::thread([released = std::move(held_)] {}).detach();
-  } catch (
-      const std::exception&) {  // NOLINT(bugprone-empty-catch): they are released here instead.
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): they are released here.
   }
 }
 

@@ -162,7 +162,7 @@ class Sequence {
   // Often one that some file has had.
   std::string free_path() {
     const auto& names = files_[pick(files_.size())].path.values;
-    const std::string old = names[pick(names.size())].second;
+    std::string old = names[pick(names.size())].second;
     const bool is_free = std::ranges::none_of(files_, [&](const ModelFile& file) {
       // No program can tell a file that was deleted and made again from one that was edited.
       const auto is_old = [&](const std::string& name) {

@@ -36,7 +36,7 @@ bool make_own_folder(const Path& folder) {
 std::optional<Path> trash_of_disk(const Path& top) {
   const std::string user = std::to_string(getuid());
 #ifdef __APPLE__
-  if (const Path own = top / ".Trashes" / user; make_own_folder(own)) return own;
+  if (Path own = top / ".Trashes" / user; make_own_folder(own)) return own;
 #else
   struct stat shared{};
   if (lstat((top / ".Trash").c_str(), &shared) == 0 && S_ISDIR(shared.st_mode) &&

@@ -30,8 +30,8 @@ FileLock take_lock(const WritableVault& vault) {
 
 // The last before that one which has steps, or 0.
 int phase_before(const Phases& phases, int phase) {
-  while (--phase > 0 && phases[phase - 1].empty()) {
-  }
+  --phase;
+  while (phase > 0 && phases[phase - 1].empty()) --phase;
   return phase;
 }
 

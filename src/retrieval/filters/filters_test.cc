@@ -119,6 +119,7 @@ class Filters : public ::testing::Test {
   std::string read(const Query& query) {
     last = narrow(*index, query, kToday);
     std::vector<std::string> labels;
+    labels.reserve(last.labels.size());
     for (const FilterLabel& label : last.labels)
       labels.push_back((label.applied ? "" : "-") + label.label);
     return join(labels, "; ");
