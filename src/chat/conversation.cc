@@ -15,6 +15,7 @@ namespace {
 constexpr std::size_t kQuotedFrom = 100'000;  // Bytes of pinned notes.
 // The words of a question have faded from the search after this many more.
 constexpr std::size_t kQuestionsCarried = 6;
+constexpr std::size_t kGuidedEvidence = 400;
 constexpr std::size_t kRewordingBytes = 300;
 constexpr int kRewordingTokens = 60;
 constexpr float kRewordingWeight = 0.6F;
@@ -99,8 +100,12 @@ Answer answer_by(ChatModel& reached, std::string_view question, const Query& que
   const PromptBudget budget = prompt_budget(model.context_tokens(), prefix, request, background);
   const std::string reworded =
       context.rewrite ? rewording(model, question, history, prefix, budget, context) : "";
+  // Such a model writes what it has read rather than what was asked, so it reads little.
+  const std::size_t room = task.is_guided() && context.pinned.empty()
+                               ? std::min(budget.evidence, kGuidedEvidence)
+                               : budget.evidence;
   const Evidence evidence = evidence_for_both(
-      query, reworded, context, {model.is_local() ? local_model : remote_model, budget.evidence});
+      query, reworded, context, {model.is_local() ? local_model : remote_model, room});
   const PromptNotes notes = prompt_notes(evidence, context.pinned, budget, prefix.mode);
   if (notes.excerpts < evidence.excerpts.size()) {
     context.on_event({Event::Kind::notice,

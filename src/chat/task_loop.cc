@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "chat/commands.h"
+#include "chat/examples.h"
 #include "llm/tool_calling.h"
 
 namespace ibid {
@@ -55,6 +56,7 @@ TaskLoop::TaskLoop(ChatModel& model, Equipment equipment, std::string_view quest
       mode_ == Mode::change && (command || json_model_)) {
     expected_tools_ = meant_tools_ =
         menu_.add(command ? command->tools : tools_asked_for(question));
+    if (json_model_) examples_ = worked_examples(question, meant_tools_);
   }
 
   ToolSetting setting = equipment_.tools;
@@ -220,7 +222,9 @@ std::optional<TaskLoop::Limit> TaskLoop::take_steps() {
 }
 
 Answer TaskLoop::run(ChatRequest first, WrittenAnswer::Grounds grounds) {
+  first.messages.insert_range(first.messages.begin() + 1, examples_);
   request_.emplace(std::move(first), model_);
+  if (is_guided()) request_->fit_history();
   answer_.emplace(std::move(grounds), mode_, context_);
   std::optional<Limit> limit;
   try {

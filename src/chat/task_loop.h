@@ -23,6 +23,8 @@ class TaskLoop {
   ChatModel& model() { return json_model_ ? *json_model_ : model_; }
   Prefix prefix() const { return {mode_, menu_.shown()}; }
   std::string screen() const;
+  // The model is held to JSON, and the wording has told which change is wanted.
+  bool is_guided() const { return !examples_.empty(); }
 
   Answer run(ChatRequest first, WrittenAnswer::Grounds grounds);
 
@@ -49,6 +51,7 @@ class TaskLoop {
   std::unique_ptr<ChatModel> json_model_;
   std::vector<std::string> meant_tools_;     // By a command, or by the request's verbs.
   std::vector<std::string> expected_tools_;  // In the next reply.
+  std::vector<Message> examples_;
   bool one_change_only_ = false;
   std::optional<Toolbox> toolbox_;
   std::optional<TaskRequest> request_;
