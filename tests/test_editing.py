@@ -218,7 +218,9 @@ def test_typed_links_follow_the_ontology(ibid, tools):
 def test_the_selection_is_what_a_call_means_by_default(ibid, server, scripted, chat):
     server.write("a.md", "A **bold** move.\n")
     server.write("b.md", "Other.\n")
-    scripted.replies = [[Call("edit_note", path="a.md", new="step"), Call("tag_notes", add=["t"])]]
+    scripted.replies = [
+        [Call("edit_note", path="a.md", old="", new="step"), Call("tag_notes", add=["t"])]
+    ]
     screen = {"open": chat.note("a.md", selection="bold move"), "selected": [chat.note("b.md")]}
     chat.change("Reword this, and tag these notes", "allow", "allow", **screen)
     assert read(ibid, "a.md") == "A step.\n"

@@ -28,7 +28,7 @@ constexpr std::array<Form, 6> kForms{{
      "Rename the note that I name, or else this note, with rename_note. If I give no name, choose "
      "one that fits."},
     {"/rewrite", "edit_note",
-     "Rewrite the selected text with edit_note: leave old out, and put your version in new. "
+     "Rewrite the selected text with edit_note: leave old empty, and put your version in new. "
      "Keep its facts and links. Unless I say how, make it clearer."},
     {"/tasks", "add_task read_note",
      "Call add_task once for each thing to be done in the selected text, or else in this note. Put "
@@ -42,7 +42,7 @@ struct Verbs {
 
 constexpr std::array<Verbs, 10> kVerbs{{
     {"create make start draft", "create_note add_task create_folder"},
-    {"add append put", "append_note add_task tag_notes"},
+    {"add append put", "append_note tag_notes"},
     {"change correct fix replace update", "edit_note set_property update_task"},
     {"set", "set_property update_task"},
     {"tag untag", "tag_notes"},
@@ -66,6 +66,10 @@ std::vector<std::string> tools_asked_for(std::string_view message) {
     }
     starts_clause = word.ends_with('.') || word.ends_with(',') || is_one_of(word, "please then") ||
                     (word == "and" && !tools.empty());
+  }
+  if (std::ranges::contains(tools, "append_note") &&
+      (lower.contains("task") || lower.contains("todo") || lower.contains("to-do"))) {
+    tools.emplace_back("add_task");
   }
   return lower.ends_with('?') ? std::vector<std::string>() : tools;
 }

@@ -67,7 +67,8 @@ const std::vector<Example> kExamples{
     {"edit_note",
      "This note (open): Music/Choir.md\nThe selected text, exactly:\n\"\"\"\nIt is at the old "
      "school that we usually tend to meet.\n\"\"\"\n\n",
-     "/rewrite plainer", R"({"path":"Music/Choir.md","new":"We usually meet at the old school."})"},
+     "/rewrite plainer",
+     R"({"path":"Music/Choir.md","old":"","new":"We usually meet at the old school."})"},
 };
 
 std::string command_of(std::string_view message) {

@@ -75,7 +75,7 @@ std::vector<Tool> note_tools() {
        .description = "Replace text in a note.",
        .effect = Effect::write,
        .parameters = {{"path", "", true},
-                      {"old", "Exact text that occurs once. Omit for the user's selection"},
+                      {"old", "Exact text that occurs once. Empty for the user's selection", true},
                       {"new", "", true}},
        .run = edit_note,
        .everyday = true},
