@@ -1,3 +1,5 @@
+# A library turns this on later, which would change every command at the second configuration.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
