@@ -119,8 +119,7 @@ class TestModes:
         assert "48 hours" in text_of(chat, "Ops/Soak.md")
         first, last = scripted.requests
         assert "tools" not in first and "edit_note" in json.dumps(first["response_format"])
-        roles = [one["role"] for one in last["messages"]]
-        assert roles == ["system", *["user", "assistant"] * (len(roles) // 2 - 1), "user"]
+        assert [one["role"] for one in last["messages"]] == ["system", "user", "assistant", "user"]
         assert json.loads(first["messages"][-2]["content"])["tool"] == "edit_note"  # An example.
 
     def test_json_is_narrowed_by_the_verb_and_after_a_repeat(self, chat, scripted):

@@ -87,6 +87,15 @@ Evidence evidence_for_both(Query query, const std::string& reworded, const TurnC
   return evidence.excerpts.empty() ? evidence_for(other, context, readership) : evidence;
 }
 
+void keep_first_note(Evidence& evidence) {
+  if (evidence.excerpts.empty()) return;
+  const auto first = evidence.excerpts.front().note;
+  for (auto* spans : {&evidence.excerpts, &evidence.quotes}) {
+    std::erase_if(*spans, [&](const Span& span) { return span.note != first; });
+  }
+  evidence.connections.clear();
+}
+
 Answer answer_by(ChatModel& reached, std::string_view question, const Query& query,
                  const History& history, const TurnContext& context) {
   using enum Readership::Kind;
@@ -100,12 +109,13 @@ Answer answer_by(ChatModel& reached, std::string_view question, const Query& que
   const PromptBudget budget = prompt_budget(model.context_tokens(), prefix, request, background);
   const std::string reworded =
       context.rewrite ? rewording(model, question, history, prefix, budget, context) : "";
-  // Such a model writes what it has read rather than what was asked, so it reads little.
-  const std::size_t room = task.is_guided() && context.pinned.empty()
-                               ? std::min(budget.evidence, kGuidedEvidence)
-                               : budget.evidence;
-  const Evidence evidence = evidence_for_both(
-      query, reworded, context, {model.is_local() ? local_model : remote_model, room});
+  // Such a model writes what it has read last rather than what was asked, so it reads little.
+  const bool reads_little = task.is_guided() && context.pinned.empty();
+  const std::size_t room =
+      reads_little ? std::min(budget.evidence, kGuidedEvidence) : budget.evidence;
+  Evidence evidence = evidence_for_both(query, reworded, context,
+                                        {model.is_local() ? local_model : remote_model, room});
+  if (reads_little) keep_first_note(evidence);
   const PromptNotes notes = prompt_notes(evidence, context.pinned, budget, prefix.mode);
   if (notes.excerpts < evidence.excerpts.size()) {
     context.on_event({Event::Kind::notice,

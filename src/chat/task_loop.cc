@@ -203,7 +203,8 @@ std::optional<TaskLoop::Limit> TaskLoop::take_steps() {
       notify("The model's context is full, so some of what it read earlier was shortened.");
     }
     context_.on_event({Event::Kind::status, formatted("Waiting for {}", model_.name())});
-    Reply reply = answer_->write(model(), request);
+    // Later, the model would take them for part of its own work.
+    Reply reply = answer_->write(model(), request_->with_examples(std::exchange(examples_, {})));
     if (mode_ == Mode::notes) reply.message.tool_calls.clear();
     if (reply.message.text.empty() && reply.message.tool_calls.empty()) {
       reply.message.text = "(No answer.)";  // Some providers refuse an empty message.
@@ -222,9 +223,7 @@ std::optional<TaskLoop::Limit> TaskLoop::take_steps() {
 }
 
 Answer TaskLoop::run(ChatRequest first, WrittenAnswer::Grounds grounds) {
-  first.messages.insert_range(first.messages.begin() + 1, examples_);
   request_.emplace(std::move(first), model_);
-  if (is_guided()) request_->fit_history();
   answer_.emplace(std::move(grounds), mode_, context_);
   std::optional<Limit> limit;
   try {

@@ -54,12 +54,10 @@ std::size_t TaskRequest::result_room() const {
   return std::clamp(room() / 2, kLeastResult, is_local_ ? kMaxLocalResult : kMaxRemoteResult);
 }
 
-std::size_t TaskRequest::fit_history() {
-  const std::size_t before = asked_at_;
-  for (; asked_at_ > 1 && excess() > 0; asked_at_ -= 2) {
-    request_.messages.erase(request_.messages.begin() + 1, request_.messages.begin() + 3);
-  }
-  return before - asked_at_;
+ChatRequest TaskRequest::with_examples(std::span<const Message> examples) const {
+  TaskRequest longer = *this;
+  longer.request_.messages.insert_range(longer.request_.messages.begin() + 1, examples);
+  return longer.excess() == 0 ? std::move(longer.request_) : ChatRequest(request_);
 }
 
 bool TaskRequest::fit() {
@@ -76,7 +74,9 @@ bool TaskRequest::fit() {
       if (call.arguments.size() > kLeastResult) call.arguments = R"({"shortened":true})";
     }
   }
-  newest -= fit_history();
+  for (; asked_at_ > 1 && excess() > 0; asked_at_ -= 2, newest -= 2) {
+    messages.erase(messages.begin() + 1, messages.begin() + 3);
+  }
   // The excerpts stand before the request, which stays.
   std::string& asked = messages[asked_at_].text;
   const std::size_t last = std::min(asked.find("\n\nRequest: "), asked.find("\n\nQuestion: "));

@@ -18,8 +18,8 @@ class TaskRequest {
   // Shortens older results, then leaves out earlier turns, then shortens the first excerpts, and
   // last the newest results. The model reads where. Returns whether anything had to go.
   bool fit();
-  // Only drops the oldest exchanges before the request. Returns how many messages.
-  std::size_t fit_history();
+  // With these after the system message, if they have room.
+  ChatRequest with_examples(std::span<const Message> examples) const;
 
  private:
   std::size_t room() const;
