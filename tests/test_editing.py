@@ -33,7 +33,7 @@ def test_a_note_is_created_once_and_edited_in_its_own_manner(ibid, tools):
     ibid.write("a.md", "\ufeff---\r\nk: 'v' # why\r\n---\r\n## Log\r\n- one\r\n\r\n## End\r\none")
     assert "twice" in tools.refused("edit_note", path="a", old="one", new="x")
     assert "does not occur" in tools.refused("edit_note", path="a", old="three", new="x")
-    assert "give old" in tools.refused("edit_note", path="a", new="x")
+    assert "give old" in tools.refused("edit_note", path="a", old="", new="x")
     assert "break the front" in tools.refused("edit_note", path="a", old="'v'", new="'v")
     tools.call("edit_note", path="a", old="End\none", new="End\nlast")
     tools.call("append_note", path="a", heading="log", content="- two")
