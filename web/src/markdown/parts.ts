@@ -7,7 +7,9 @@ export function partKey(part: string): string {
 }
 
 export function findPart(root: Element, part: string): Element | null {
-  const found = root.querySelector(`[data-part="${CSS.escape(partKey(part))}"]`);
+  const named = `[data-part="${CSS.escape(partKey(part))}"]`;
+  // An embed above it may have a part of the same name.
+  const found = root.querySelector(`${named}:not(.md-embed *)`) ?? root.querySelector(named);
   return found?.tagName === "SPAN" ? found.parentElement : found;
 }
 
