@@ -43,7 +43,7 @@ std::optional<Path> trash_of_disk(const Path& top) {
       (shared.st_mode & S_ISVTX) != 0 && make_own_folder(top / ".Trash" / user)) {
     return top / ".Trash" / user;
   }
-  if (const Path own = top / (".Trash-" + user); make_own_folder(own)) return own;
+  if (Path own = top / (".Trash-" + user); make_own_folder(own)) return own;
 #endif
   return std::nullopt;
 }
