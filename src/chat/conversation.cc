@@ -105,8 +105,9 @@ Answer answer_by(ChatModel& reached, std::string_view question, const Query& que
   ChatModel& model = task.model();
   const Prefix prefix = task.prefix();
   const std::string request = command ? command->request : std::string(question);
-  const std::string background = context.memory + task.screen();
-  const PromptBudget budget = prompt_budget(model.context_tokens(), prefix, request, background);
+  const std::string screen = task.screen();
+  const PromptBudget budget =
+      prompt_budget(model.context_tokens(), prefix, request, context.memory + screen);
   const std::string reworded =
       context.rewrite ? rewording(model, question, history, prefix, budget, context) : "";
   // Such a model writes what it has read last rather than what was asked, so it reads little.
@@ -141,7 +142,7 @@ Answer answer_by(ChatModel& reached, std::string_view question, const Query& que
   const std::vector<Exchange> told =
       recall(history, model, budget, notes.text.size(), context.on_event, context.stop);
   return task.run(
-      build_request(prefix, request, context.memory + notes.text + task.screen(), told, budget),
+      build_request(prefix, request, context.memory + notes.text + screen, told, budget),
       {std::move(answer), request, evidence.connections});
 }
 

@@ -1,6 +1,18 @@
+import type { Page } from "@playwright/test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, expectAccessible, test } from "./fixtures.ts";
+
+/** Until the function that it returns is called. */
+async function holdSaves(app: Page) {
+  let release = () => {};
+  const held = new Promise<void>((resolve) => (release = resolve));
+  await app.route("**/note?*", async (route) => {
+    if (route.request().method() === "PUT") await held;
+    await route.continue();
+  });
+  return release;
+}
 
 test("a rename takes along the tab, the chip and what is being typed", async ({ app, ibid }) => {
   const row = (name: string) => app.getByRole("treeitem", { name, exact: true });
@@ -22,12 +34,7 @@ test("a rename takes along the tab, the chip and what is being typed", async ({ 
   expect(ibid.read("Index.md")).toBe("See [[Design]].\n");
 
   // Saves are held back, so that the text is still unsaved when another client renames the note.
-  let release = () => {};
-  const held = new Promise<void>((resolve) => (release = resolve));
-  await app.route("**/note?*", async (route) => {
-    if (route.request().method() === "PUT") await held;
-    await route.continue();
-  });
+  const release = await holdSaves(app);
   await app.keyboard.press("ControlOrMeta+e");
   await expect(app.locator(".cm-content")).toBeFocused();
   await app.keyboard.type("Before ");
@@ -100,12 +107,7 @@ test("links mended under unsaved text lose neither the text nor the mending", as
   await ibid.add("Sketch.md", "First.\n");
   await app.getByRole("treeitem", { name: "Index", exact: true }).click();
   await expect(app.getByRole("tabpanel", { name: "Index" })).toContainText("Sketch");
-  let release = () => {};
-  const held = new Promise<void>((resolve) => (release = resolve));
-  await app.route("**/note?*", async (route) => {
-    if (route.request().method() === "PUT") await held;
-    await route.continue();
-  });
+  const release = await holdSaves(app);
   await app.keyboard.press("ControlOrMeta+e");
   await expect(app.locator(".cm-content")).toBeFocused();
   await app.keyboard.type("Typed. ");
