@@ -35,6 +35,9 @@ dependencies:
   # Programs that read PDF files and scans, run as child processes
   - poppler 26.*
   - tesseract 5.5.*
+  # Child processes too: secret-tool for the system's keyring, and dictation
+  - libsecret 0.21.*
+  - whisper.cpp 1.8.*
   # The built-in runtime's engine
   - ollama 0.24.* cpu*
   # Tests and benchmarks; the program itself needs no Python
@@ -43,6 +46,8 @@ dependencies:
   - nodejs 24.*
   - python 3.13.*
   - pytest
+  - pytest-xdist
+  - sel(linux): strace
   - mypy
   - ruff
   - tokenizers 0.22.*

@@ -18,6 +18,11 @@ struct ToolCall {
   std::string signature;  // Opaque; some providers want it back.
 };
 
+struct Image {
+  std::string media_type;  // PNG, JPEG, GIF or WebP.
+  std::string bytes;
+};
+
 // One entry of the neutral transcript, which each adapter translates as it sends.
 struct Message {
   Role role = Role::user;
@@ -26,6 +31,7 @@ struct Message {
   std::vector<ToolCall> tool_calls;  // The assistant's.
   std::string tool_call_id;          // The call that a tool message answers.
   std::string signature;             // The assistant's. Opaque; some providers want it back.
+  std::vector<Image> images;         // The user's.
 };
 
 struct ToolSpec {
@@ -56,8 +62,11 @@ struct Delta {
 };
 
 struct Usage {
-  int input_tokens = 0;
-  int output_tokens = 0;
+  int input_tokens = 0;   // With those read from, and written to, the provider's cache.
+  int output_tokens = 0;  // With the reasoning.
+  int cache_read_tokens = 0;
+  int cache_write_tokens = 0;
+  std::optional<double> dollars;  // If the provider says what the request cost.
 };
 
 struct Reply {

@@ -15,7 +15,8 @@ std::span<const Setting* const> all_settings() {
       &kAi,          &kVectors,        &kLanguage,      &kSearchModel, &kRerank,
       &kRewrite,     &kEarlierAnswers, &kScanLanguages, &kChatModel,   &kContextTokens,
       &kKeepLoaded,  &kTimeout,        &kAnswersFolder, &kMaxSteps,    &kMaxCalls,
-      &kMaxTaskTime, &kCardTime,       &kKeepVersions,  &kInbox};
+      &kMaxTaskTime, &kCardTime,       &kKeepVersions,  &kInbox,       &kInstructions,
+      &kStandBy,     &kRemoteOllama,   &kWebSearch,     &kSearxng,     &kDictationModel};
   return kAll;
 }
 

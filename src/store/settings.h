@@ -57,6 +57,18 @@ inline constexpr Setting kCardTime{
 inline constexpr Setting kKeepVersions{
     "keep-versions", "30", "Days for which earlier versions of notes are kept", "", 0, 3650};
 inline constexpr Setting kInbox{"inbox", "Inbox.md", "The note that takes captures"};
+inline constexpr Setting kInstructions{"instructions", "",
+                                       "What every model is told about how to answer"};
+inline constexpr Setting kStandBy{
+    "stand-by", "", "Models to try in turn when the chosen one fails, separated by spaces"};
+inline constexpr Setting kRemoteOllama{
+    "remote-ollama", "off", "Whether an Ollama on another machine may be used", "on|off"};
+inline constexpr Setting kWebSearch{"web-search", "off", "The service that searches the web",
+                                    "off|searxng|brave"};
+inline constexpr Setting kSearxng{"searxng-address", "", "The address of your SearXNG server"};
+inline constexpr Setting kDictationModel{
+    "dictation-model", "openai/whisper-base",
+    "The Whisper model for dictation: a Hugging Face name, or a whisper.cpp file"};
 }  // namespace setting
 
 std::span<const Setting* const> all_settings();
