@@ -20,6 +20,11 @@ struct HttpRequest {
   bool follow_redirects = false;
   Millis connect_timeout{10'000};
   Millis silence_timeout{60'000};  // The longest wait for the next byte.
+  // Leaves the connection open for the next request that says so, which then needs no handshake.
+  bool keep_open = false;
+  // If set, is asked between pieces whether the sink has all that it wants. The server then has a
+  // moment to end the response, which keeps the connection; if it does not, that is no failure.
+  std::function<bool()> has_enough;
 };
 
 struct HttpResponse {

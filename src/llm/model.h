@@ -75,6 +75,27 @@ struct Reply {
   bool cut_short = false;  // It reached max_output_tokens or the end of the context.
 };
 
+// Dollars for a million tokens.
+struct Prices {
+  double input = 0;
+  double output = 0;
+  std::optional<double> cache_read;
+  std::optional<double> cache_write;
+};
+
+// What a model's provider says about it. What it does not say is zero, empty or nothing.
+struct ModelFacts {
+  std::string name;   // As requests give it.
+  std::string label;  // For people.
+  int context_tokens = 0;
+  int max_output_tokens = 0;
+  std::optional<bool> tools;
+  std::optional<bool> images;
+  std::optional<bool> reasons;
+  std::vector<std::string> efforts;  // The levels of reasoning that it has, lowest first.
+  std::optional<Prices> prices;
+};
+
 // A model that writes. One call at a time.
 class ChatModel {
  public:
@@ -87,6 +108,7 @@ class ChatModel {
   virtual int context_tokens() const = 0;
   // Nothing if its server does not say.
   virtual std::optional<bool> calls_tools() const { return std::nullopt; }
+  virtual ModelFacts facts() const { return {.name = name(), .tools = calls_tools()}; }
 
   // Calls `on_delta` on this thread as the reply arrives. Throws Error, with Fault::cancelled
   // after a stop. A prompt that does not fit is refused with Fault::limit, never cut.

@@ -18,6 +18,11 @@ struct Server {
   std::string key;     // Sent as a bearer token unless empty, and never shown.
   std::string advice;  // What to do when it cannot be reached.
   Millis timeout{10'000};
+  std::string key_header;            // Where the key goes instead, if not empty.
+  std::string key_advice;            // What to do when the key is refused.
+  std::vector<std::string> headers;  // "Name: value"
+  // Is given each body before it is posted, at every attempt. What it throws stops the request.
+  std::function<void(std::string_view url, std::string_view body)> on_send;
 };
 
 // One JSON document, by GET or, with a body, by POST. Not retried.
@@ -47,5 +52,7 @@ Json tools_json(const std::vector<ToolSpec>& tools);
 std::string arguments_text(const Json& function);
 // Servers refuse a transcript with arguments that are not an object, so those are sent as {}.
 Json arguments_object(const ToolCall& call);
+std::string base64_of(const Image& image);
+std::string data_url(const Image& image);
 
 }  // namespace ibid
