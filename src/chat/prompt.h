@@ -20,6 +20,7 @@ struct Exchange {
 struct Prefix {
   Mode mode = Mode::notes;
   std::vector<ToolSpec> tools;
+  std::string instructions;  // The user's own, which end the system message.
 };
 
 inline constexpr std::size_t kBytesPerToken = 2;  // A cautious guess.
@@ -57,6 +58,10 @@ ChatRequest warm_request(const Prefix& prefix);
 // All that changes comes last.
 ChatRequest build_request(const Prefix& prefix, std::string_view question, std::string_view notes,
                           std::span<const Exchange> history, const PromptBudget& budget);
+
+// About how many tokens each part of a turn's first request takes: `Context` in docs/models.md.
+Json context_spent(const ChatRequest& request, int context_tokens, std::string_view memory,
+                   std::string_view notes);
 
 // Asks for a summary of about that many bytes, which takes in the one before.
 ChatRequest summary_request(std::string_view summary_so_far, std::span<const Exchange> exchanges,

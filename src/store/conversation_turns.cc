@@ -1,6 +1,8 @@
 // The turns of saved conversations, and their logs.
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
+#include <ratio>
 
 #include "base/error.h"
 #include "base/hash.h"
@@ -265,8 +267,9 @@ TurnEvent Conversations::write_end(const TurnRecord& turn, std::span<const TurnE
   database_.prepare("UPDATE records SET record = ? WHERE turn = ?").run(end.data, turn.id);
   database_
       .prepare(R"(UPDATE turns SET state = ?, model = ?, input_tokens = ?, output_tokens = ?,
-                    folded_words = ?, answer = ? WHERE id = ?)")
-      .run(name_of(turn.state), turn.model, usage.input, usage.output,
+                    remote = ?, nanodollars = ?, folded_words = ?, answer = ? WHERE id = ?)")
+      .run(name_of(turn.state), turn.model, usage.input, usage.output, turn.remote ? 1 : 0,
+           usage.dollars ? std::llround(*usage.dollars * std::nano::den) : -1,
            fold(formatted("{}\n{}", turn.question, turn.text)), turn.text, turn.id);
   write_lookups(turn);
   if (turn.state != TurnRecord::State::done) {

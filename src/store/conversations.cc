@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
+#include <ratio>
 
 #include "base/clock.h"
 #include "base/error.h"
@@ -55,6 +56,15 @@ constexpr std::array kMigrations = {
        CREATE TABLE cited_answers (
          turn TEXT PRIMARY KEY REFERENCES turns ON DELETE CASCADE, folded TEXT NOT NULL);)",
     "CREATE TABLE tasks (turn TEXT PRIMARY KEY REFERENCES turns ON DELETE CASCADE);",
+    // A cost that is not known is -1.
+    R"(ALTER TABLE conversations ADD COLUMN choice TEXT NOT NULL DEFAULT '';
+       ALTER TABLE turns ADD COLUMN remote INTEGER NOT NULL DEFAULT 0;
+       ALTER TABLE turns ADD COLUMN nanodollars INTEGER NOT NULL DEFAULT -1;
+       UPDATE turns SET remote = 1 WHERE id IN (SELECT turn FROM records
+         WHERE iif(json_valid(record), json_extract(record, '$.model.local') = 0, 0));
+       DROP INDEX turns_in_order;
+       CREATE INDEX turns_in_order ON turns (conversation, deleted, position, started, state, model,
+                                             input_tokens, output_tokens, remote, nanodollars);)",
 };
 
 constexpr std::size_t kMaxTitle = 300;
@@ -64,18 +74,25 @@ constexpr std::string_view kSelect =
     R"(SELECT c.id, c.title, c.pinned, c.scope, c.updated,
          (SELECT model FROM turns WHERE conversation = c.id AND deleted = 0
           ORDER BY position DESC, started DESC LIMIT 1),
-         sum(t.input_tokens), sum(t.output_tokens), max(t.state = 'running')
+         sum(t.input_tokens), sum(t.output_tokens), max(t.state = 'running'), c.choice,
+         max(t.remote), max(t.nanodollars >= 0), sum(max(t.nanodollars, 0)),
+         max(t.remote AND t.nanodollars < 0 AND t.input_tokens > 0)
        FROM conversations c LEFT JOIN turns t ON t.conversation = c.id )";
 
 ConversationRecord conversation_in(const Statement& row) {
+  TokenCount usage{row.integer(6), row.integer(7)};
+  if (row.integer(11) != 0) usage.dollars = static_cast<double>(row.integer(12)) / std::nano::den;
   return {.id = std::string(row.text(0)),
           .title = std::string(row.text(1)),
           .pinned = row.integer(2) != 0,
           .scope = scope_from(parse_json(row.text(3), "a saved scope")),
           .model = std::string(row.text(5)),
           .updated = row.integer(4),
-          .usage = {row.integer(6), row.integer(7)},
-          .running = row.integer(8) != 0};
+          .usage = usage,
+          .running = row.integer(8) != 0,
+          .choice = std::string(row.text(9)),
+          .remote = row.integer(10) != 0,
+          .unpriced = row.integer(13) != 0};
 }
 
 bool covers_any(const Scope& scope, const std::vector<std::string>& vaults) {
@@ -160,7 +177,7 @@ ConversationRecord Conversations::create(const Scope& scope) {
   const auto lock = enter();
   purge();
   const std::string id = new_id();
-  database_.prepare("INSERT INTO conversations VALUES (?, '', 0, ?, ?, 0)")
+  database_.prepare("INSERT INTO conversations VALUES (?, '', 0, ?, ?, 0, '')")
       .run(id, json_text(to_json(scope)), epoch_millis());
   return read_conversation(id, false);
 }
@@ -185,6 +202,7 @@ ConversationRecord Conversations::change(std::string_view id, const Conversation
   }
   if (change.pinned) set("pinned", *change.pinned ? 1 : 0);
   if (change.scope) set("scope", json_text(to_json(*change.scope)));
+  if (change.choice) set("choice", *change.choice);
   if (change.deleted) set("deleted", *change.deleted ? epoch_millis() : 0);
   ConversationRecord changed = read_conversation(id, true);
   transaction.commit();
@@ -251,6 +269,9 @@ Json to_json(const ConversationRecord& conversation) {
                {"updated", conversation.updated}, {"usage", to_json(conversation.usage)},
                {"running", conversation.running}};
   if (!conversation.model.empty()) json["model"] = conversation.model;
+  if (!conversation.choice.empty()) json["choice"] = conversation.choice;
+  if (conversation.remote) json["remote"] = true;
+  if (conversation.unpriced) json["unpriced"] = true;
   if (!conversation.snippet.empty()) json["snippet"] = conversation.snippet;
   return json;
 }

@@ -18,6 +18,9 @@ struct ConversationRecord {
   std::int64_t updated = 0;
   TokenCount usage;
   bool running = false;
+  std::string choice;     // The model that it keeps whatever the default, as ModelChoice::text().
+  bool remote = false;    // Some of it has left this machine, be it in a deleted turn.
+  bool unpriced = false;  // A remote model's tokens are missing from `usage.dollars`.
   std::string snippet;  // In a search: words of an answer, around what was found.
 };
 
@@ -32,6 +35,7 @@ struct ConversationChange {
   std::optional<bool> pinned;
   std::optional<Scope> scope;
   std::optional<bool> deleted;
+  std::optional<std::string> choice;  // Empty for the default model.
 };
 
 // What a turn was given that is in no vault. The attachments are kept, so that it can be rerun.

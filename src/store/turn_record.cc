@@ -46,7 +46,8 @@ std::vector<SourceRecord> sources_from(const Json& list) {
                        .quote = json.at("quote"),
                        .plain = json.at("plain"),
                        .fragment = json.value("fragment", false),
-                       .page = json.value("page", 0U)});
+                       .page = json.value("page", 0U),
+                       .url = optional_field<std::string>(json, "url")});
     if (const auto earlier = json.find("earlier"); earlier != json.end()) {
       sources.back().conversation = earlier->at("conversation");
       sources.back().turn = earlier->at("turn");
@@ -68,12 +69,16 @@ void set_call(TurnRecord& turn, const Json& call) {
 void set_model(TurnRecord& turn, const Json& model) {
   turn.model = model.at("name");
   turn.model_is_local = model.at("local");
+  turn.remote = turn.remote || !turn.model_is_local;
 }
 
 void add_usage(TurnRecord& turn, const Json& usage) {
   TokenCount& sum = turn.usage ? *turn.usage : turn.usage.emplace();
   sum.input += usage.at("input_tokens").get<std::int64_t>();
   sum.output += usage.at("output_tokens").get<std::int64_t>();
+  if (usage.contains("dollars")) {
+    sum.dollars = sum.dollars.value_or(0) + usage["dollars"].get<double>();
+  }
 }
 
 TurnRecord turn_from(const Json& json) {
@@ -88,8 +93,10 @@ TurnRecord turn_from(const Json& json) {
                   .deeper = json.value("deeper", false),
                   .mode = mode_from(json.value("mode", "notes")),
                   .review = json.value("review", false),
+                  .choice = optional_field<std::string>(json, "choice"),
                   .started = json.at("started"),
                   .events = json.at("events"),
+                  .remote = json.value("remote", false),
                   .steering = optional_field<Texts>(json, "steering"),
                   .notices = json.at("notices").get<Texts>(),
                   .reasoning = json.at("reasoning"),
@@ -142,6 +149,7 @@ void fold_event(TurnRecord& turn, const TurnEvent& event) {
   } else if (event.kind == "details") {
     Json details = parse_json(turn.details, "a saved turn");
     details.update(data);
+    turn.remote = turn.remote || data.contains("remote");
     turn.details = json_text(details);
   } else if (event.kind == "end") {
     turn = turn_from(data);
@@ -198,6 +206,7 @@ Json to_json(const SourceRecord& source) {
   set_unless_empty(json, "vault_id", source.vault_id);
   set_unless_empty(json, "date", source.date);
   if (source.fragment) json["fragment"] = true;
+  set_unless_empty(json, "url", source.url);
   if (source.page != 0) json["page"] = source.page;
   if (!source.turn.empty()) {
     json["earlier"] = {{"conversation", source.conversation}, {"turn", source.turn}};
@@ -206,7 +215,9 @@ Json to_json(const SourceRecord& source) {
 }
 
 Json to_json(const TokenCount& usage) {
-  return {{"input_tokens", usage.input}, {"output_tokens", usage.output}};
+  Json json = {{"input_tokens", usage.input}, {"output_tokens", usage.output}};
+  if (usage.dollars) json["dollars"] = *usage.dollars;
+  return json;
 }
 
 Json to_json(const TurnRecord& turn) {
@@ -242,6 +253,8 @@ Json to_json(const TurnRecord& turn) {
   if (turn.open) json["open"] = note_json(*turn.open);
   if (!turn.model.empty()) json["model"] = {{"name", turn.model}, {"local", turn.model_is_local}};
   if (turn.usage) json["usage"] = to_json(*turn.usage);
+  if (turn.remote) json["remote"] = true;
+  set_unless_empty(json, "choice", turn.choice);
   set_unless_empty(json, "replaces", turn.replaces);
   set_unless_empty(json, "selection", turn.selection);
   set_unless_empty(json, "error", turn.error);

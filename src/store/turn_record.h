@@ -50,11 +50,13 @@ struct SourceRecord {
   // Where an earlier answer was read: its conversation and its turn.
   std::string conversation;
   std::string turn;
+  std::string url;  // Of a page on the web, which is in no vault.
 };
 
 struct TokenCount {
   std::int64_t input = 0;
   std::int64_t output = 0;
+  std::optional<double> dollars;  // Of those requests whose cost is known.
 };
 
 // No tools; those that read; or all.
@@ -83,12 +85,14 @@ struct TurnRecord {
   Mode mode = Mode::notes;
   bool review = false;
   std::vector<NoteRef> selected;  // "These notes".
+  std::string choice;             // The model that was asked for, as ModelChoice::text().
   std::int64_t started = 0;
 
   // What the events so far add up to.
   std::size_t events = 0;
   std::string model;  // Empty if the answer is only quotes.
   bool model_is_local = false;
+  bool remote = false;  // One of its models was not local, or a `details` event said `remote`.
   std::vector<Step> steps;
   std::vector<Call> calls;
   std::vector<std::string> steering;

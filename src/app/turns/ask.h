@@ -23,6 +23,7 @@ struct Ask {
   std::optional<std::vector<TurnFiles::File>> attachments;
   std::string replace;
   bool deeper = false;
+  std::optional<std::string> model;  // For this turn alone. A rerun does not inherit it.
   std::optional<Mode> mode;
   std::optional<bool> review;
   std::optional<std::vector<NoteRef>> selected;
