@@ -57,6 +57,7 @@ struct Equipment {
   std::vector<EarlierCall> earlier;
   // Gets the tool's whole result after each call, of which the event has only the start.
   std::function<void(const ToolResult& result)> on_result;
+  std::string instructions;  // See Prefix.
 };
 
 }  // namespace ibid
