@@ -141,9 +141,11 @@ Answer answer_by(ChatModel& reached, std::string_view question, const Query& que
   }
   const std::vector<Exchange> told =
       recall(history, model, budget, notes.text.size(), context.on_event, context.stop);
-  return task.run(
-      build_request(prefix, request, context.memory + notes.text + screen, told, budget),
-      {std::move(answer), request, evidence.connections});
+  ChatRequest first =
+      build_request(prefix, request, context.memory + notes.text + screen, told, budget);
+  add_detail(context.on_event, "context",
+             context_spent(first, model.context_tokens(), context.memory, notes.text + screen));
+  return task.run(std::move(first), {std::move(answer), request, evidence.connections});
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "app/assistant/tool_access.h"
 #include "app/assistant/tool_choice.h"
 #include "app/assistant/tool_support.h"
+#include "app/models/preferences.h"
 #include "app/turns/off_limits.h"
 #include "base/text.h"
 #include "grounding/markers.h"
@@ -56,17 +57,22 @@ bool is_offered(const Tool& tool, Mode mode) {
 
 Equipment equipment_for(App& app, const Assistance& assistance, const ModelChoice& choice,
                         ChatModel& model, const std::stop_token& stop) {
-  if (assistance.mode == Mode::notes || assistance.vaults.empty()) return {};
+  const Settings settings =
+      assistance.vaults.empty() ? app.settings() : assistance.vaults.front()->settings();
+  const std::string instructions = instructions_for(app, settings, choice);
+  if (assistance.mode == Mode::notes || assistance.vaults.empty()) {
+    return {.instructions = instructions};
+  }
   const bool native = calls_tools(app, choice, model, false, stop);
-  if (!native && !assistance.mode_is_chosen) return {};
-  const Settings settings = assistance.vaults.front()->settings();
+  if (!native && !assistance.mode_is_chosen) return {.instructions = instructions};
   Equipment equipment{
       .mode = assistance.mode,
       .through_json = !native,
       .tools = setting_of(assistance, assistance.mode),
       .limits = {settings.number(setting::kMaxSteps), settings.number(setting::kMaxCalls),
                  std::chrono::seconds(settings.number(setting::kMaxTaskTime))},
-      .earlier = assistance.earlier};
+      .earlier = assistance.earlier,
+      .instructions = instructions};
   equipment.tools.review_first = assistance.review;
   equipment.tools.tools = tools_for(app, choice);
   std::erase_if(equipment.tools.tools,

@@ -94,7 +94,8 @@ void add_to(TurnLog& log, const Event& event, const HeldVaults& vaults) {
       return add("mode", {{"mode", event.text}});
     case Event::Kind::usage:
       if (event.usage.input_tokens == 0 && event.usage.output_tokens == 0) return;
-      return add("usage", to_json(TokenCount{event.usage.input_tokens, event.usage.output_tokens}));
+      return add("usage", to_json(TokenCount{event.usage.input_tokens, event.usage.output_tokens,
+                                             event.usage.dollars}));
     case Event::Kind::details: {
       Json details = *event.details;
       add_vault_ids(details, vaults);
