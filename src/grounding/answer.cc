@@ -7,6 +7,7 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "grounding/markers.h"
+#include "grounding/web_source.h"
 
 namespace ibid {
 namespace {
@@ -89,6 +90,7 @@ Json to_json(const Answer& answer) {
     Json& entry =
         json[source.cited ? "citations" : "also_read"].emplace_back(Json{{"n", source.number}});
     entry.update(to_json(source.span, "quote"));
+    if (is_from_web(source.span)) entry["url"] = source.span.note->path;
   }
   if (!answer.model.empty()) json["model"] = answer.model;
   return json;

@@ -15,6 +15,11 @@ constexpr std::array kMigrations = {
                                   forgotten INTEGER NOT NULL);
        CREATE TABLE settings (name TEXT NOT NULL, vault TEXT NOT NULL, value TEXT NOT NULL,
                               PRIMARY KEY (name, vault));)",
+    // The theme was part of the app's layout.
+    R"(INSERT OR IGNORE INTO settings SELECT 'theme', '', theme FROM (
+         SELECT iif(json_valid(value), json_extract(value, '$.theme'), '') AS theme
+         FROM settings WHERE name = 'layout')
+       WHERE theme IN ('light', 'dark');)",
 };
 
 void remember_root(Database& database, std::string_view id, bool forgotten) {
