@@ -6,18 +6,46 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "store/preferences.h"
 
 namespace ibid {
 
 std::span<const Setting* const> all_settings() {
   using namespace setting;
-  static constexpr std::array kAll = {
-      &kAi,          &kVectors,        &kLanguage,      &kSearchModel, &kRerank,
-      &kRewrite,     &kEarlierAnswers, &kScanLanguages, &kChatModel,   &kContextTokens,
-      &kKeepLoaded,  &kTimeout,        &kAnswersFolder, &kMaxSteps,    &kMaxCalls,
-      &kMaxTaskTime, &kCardTime,       &kKeepVersions,  &kInbox,       &kInstructions,
-      &kStandBy,     &kRemoteOllama,   &kWebSearch,     &kSearxng,     &kDictationModel};
-  return kAll;
+  static constexpr std::array kFirst = {&kAi,
+                                        &kVectors,
+                                        &kLanguage,
+                                        &kSearchModel,
+                                        &kRerank,
+                                        &kRewrite,
+                                        &kEarlierAnswers,
+                                        &kScanLanguages,
+                                        &kChatModel,
+                                        &kContextTokens,
+                                        &kKeepLoaded,
+                                        &kTimeout,
+                                        &kAnswersFolder,
+                                        &kMaxSteps,
+                                        &kMaxCalls,
+                                        &kMaxTaskTime,
+                                        &kCardTime,
+                                        &kKeepVersions,
+                                        &kInbox,
+                                        &kInstructions,
+                                        &kStandBy,
+                                        &kRemoteOllama,
+                                        &kWebSearch,
+                                        &kSearxng,
+                                        &kDictationModel,
+                                        &kDictationLanguage};
+  static const std::vector<const Setting*> all = [] {
+    std::vector<const Setting*> list(kFirst.begin(), kFirst.end());
+    for (const Preference& one : preferences()) {
+      if (!std::ranges::contains(list, &one.setting)) list.push_back(&one.setting);
+    }
+    return list;
+  }();
+  return all;
 }
 
 const Setting& find_setting(std::string_view name) {
@@ -47,6 +75,10 @@ void Settings::set(const Setting& setting, std::string_view value) {
       fail(Fault::usage, "{} is a whole number from {} to {}", setting.name, setting.least,
            setting.most);
     }
+  }
+  const Preference* preference = preference_named(setting.name);
+  if (!vault_.empty() && preference != nullptr && preference->kind == Preference::Kind::view) {
+    fail(Fault::usage, "{} is the same for all vaults; set it without naming one", setting.name);
   }
   store_.set_setting(setting.name, vault_, value);
 }

@@ -69,6 +69,9 @@ inline constexpr Setting kSearxng{"searxng-address", "", "The address of your Se
 inline constexpr Setting kDictationModel{
     "dictation-model", "openai/whisper-base",
     "The Whisper model for dictation: a Hugging Face name, or a whisper.cpp file"};
+inline constexpr Setting kDictationLanguage{
+    "dictation-language", "",
+    "The language that you dictate in, such as de, or auto; by default, the browser's"};
 }  // namespace setting
 
 std::span<const Setting* const> all_settings();
@@ -86,6 +89,7 @@ class Settings {
   // Throws Fault::usage, saying what is allowed, for any other value.
   void set(const Setting& setting, std::string_view value);
   void unset(const Setting& setting);
+  Settings of_all_vaults() const { return Settings(store_); }
 
  private:
   Store& store_;
