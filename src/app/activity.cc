@@ -1,9 +1,19 @@
 #include "app/activity.h"
 
 #include <cmath>
+#include <nlohmann/json.hpp>
 #include <utility>
 
 namespace ibid {
+
+Json to_json(const Activity& activity) {
+  Json json = {{"what", activity.what},
+               {"done", activity.done},
+               {"total", activity.total},
+               {"unit", activity.unit == Progress::Unit::bytes ? "bytes" : "items"}};
+  if (activity.seconds_left) json["seconds_left"] = *activity.seconds_left;
+  return json;
+}
 
 bool ActivityMeter::record(const Progress& progress) {
   constexpr Millis kBetweenShowings{200};

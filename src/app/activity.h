@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/clock.h"
+#include "base/json.h"
 #include "base/progress.h"
 
 namespace ibid {
@@ -17,6 +18,8 @@ struct Activity {
   Progress::Unit unit = Progress::Unit::items;
   std::optional<int> seconds_left;
 };
+
+Json to_json(const Activity& activity);
 
 // Keeps the latest progress of one piece of work for other threads to read.
 class ActivityMeter {

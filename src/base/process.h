@@ -25,6 +25,7 @@ struct Command {
   std::vector<std::string> arguments;
   Variables variables;        // The whole environment.
   Path output = "/dev/null";  // Both output streams are appended to it.
+  Path folder;                // Where it works; by default, where this process does.
 };
 
 // Neither end is inherited.

@@ -111,9 +111,9 @@ const Matrix* Weights::find(const std::string& name) const {
 
 void Weights::add(std::string_view name, const std::vector<std::int64_t>& shape, Matrix matrix) {
   const std::size_t width = width_of(matrix.type);
-  if (width == 0 || shape.empty() || shape.size() > 2 || matrix.bytes.empty()) return;
-  matrix.rows = shape.size() == 2 ? shape[0] : 1;
-  matrix.columns = shape.back();
+  if (width == 0 || shape.empty() || shape.size() > 3 || matrix.bytes.empty()) return;
+  matrix.rows = shape.size() > 1 ? shape[0] : 1;
+  matrix.columns = static_cast<std::size_t>(shape.back()) * (shape.size() == 3 ? shape[1] : 1);
   if (std::max(matrix.rows, matrix.columns) > matrix.bytes.size() ||
       matrix.rows * matrix.columns * width != matrix.bytes.size()) {
     fail(Fault::damaged, "the weights of {} are damaged or cut short", name);

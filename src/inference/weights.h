@@ -11,8 +11,9 @@
 
 namespace ibid {
 
-// A table of numbers inside a weights file; a vector is one row. A linear layer has a row for each
-// output, as in PyTorch, however the file stores it.
+// A table of numbers inside a weights file; a vector is one row, and a convolution has its kernels
+// side by side. A linear layer has a row for each output, as in PyTorch, however the file stores
+// it.
 struct Matrix {
   std::size_t rows = 0;
   std::size_t columns = 0;
@@ -34,6 +35,7 @@ class Weights {
 
   // Null if there is none of that name in a form that can be read.
   const Matrix* find(const std::string& name) const;
+  const std::map<std::string, Matrix>& all() const { return matrices_; }
 
  private:
   void read_safetensors();

@@ -85,6 +85,7 @@ void run_server(const Home& home, const ServeOptions& options,
   add_version_routes(router, workspace);
   add_file_routes(router, workspace);
   add_task_routes(router, workspace);
+  add_dictation_routes(router, app);
   std::string site;
   add_mcp_routes(router, workspace, [&] { return site + "/mcp"; }, tokens.mcp);
   mcp::HttpEndpoint endpoint(workspace, start_vault);

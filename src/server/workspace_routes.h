@@ -5,6 +5,7 @@
 // The calls of the HTTP API that need no conversation.
 namespace ibid {
 
+class App;
 class ModelDesk;
 class Turns;
 
@@ -18,6 +19,7 @@ void add_card_routes(Router& router, Workspace& workspace);
 void add_undo_routes(Router& router, Workspace& workspace);
 void add_version_routes(Router& router, Workspace& workspace);
 void add_file_routes(Router& router, Workspace& workspace);
+void add_dictation_routes(Router& router, App& app);
 void add_task_routes(Router& router, Workspace& workspace);
 
 }  // namespace ibid

@@ -39,10 +39,13 @@ export function withQuery(path: string, query: Query = {}): string {
 
 async function send(method: string, path: string, body?: unknown, init?: RequestInit) {
   const headers = new Headers({ Authorization: `Bearer ${localStorage.getItem(TOKEN_KEY) ?? ""}` });
-  if (body !== undefined) headers.set("Content-Type", "application/json");
+  const isBytes = body instanceof Blob;
+  if (body !== undefined)
+    headers.set("Content-Type", isBytes ? "application/octet-stream" : "application/json");
+  const sent = isBytes ? body : JSON.stringify(body);
   let response: Response;
   try {
-    response = await fetch(`/api${path}`, { ...init, method, headers, body: JSON.stringify(body) });
+    response = await fetch(`/api${path}`, { ...init, method, headers, body: sent });
   } catch (error) {
     if (init?.signal?.aborted) throw error;
     throw new ApiError("ibid cannot be reached. Is it still running?", 0);

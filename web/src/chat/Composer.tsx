@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { waitingCard } from "../assistant/cards";
 import { ModePicker } from "../assistant/ModePicker";
 import { CARD_KEYS } from "../assistant/requests";
+import { DictateButton, DictationStrip } from "../dictation/Dictation";
 import { shortcutOf, shortcutText } from "../shell/shortcuts";
 import { remembered } from "../state/layout";
 import { Button, IconButton } from "../ui/Button";
@@ -163,12 +164,14 @@ export function Composer() {
         onPaste={onPaste}
       />
       {running && text.trim() && <Guide />}
+      <DictationStrip />
       <div class="chat-toolbar">
         <IconButton small icon={Paperclip} label="Attach a file" onClick={chooseAttachments} />
         <ModePicker />
         <ScopePicker />
         <span class="grow" />
         <ModelPicker />
+        <DictateButton />
         <IconButton
           class="chat-send"
           icon={running ? Square : ArrowUp}
