@@ -1,7 +1,14 @@
-# cmake -DFOLDER=<folder> -DOUTPUT=<file.cc> -P embed.cmake
+# cmake -DFOLDER=<folder> [-DONLY=<pattern>,...] -DHEADER=<floor/name.h> -DOUTPUT=<file.cc> -P embed.cmake
 #
-# Writes the definition of web_files() (src/server/web_files.h) for the files of that folder.
-file(GLOB_RECURSE names RELATIVE "${FOLDER}" "${FOLDER}/*")
+# Defines the function that the header declares and is named after, for the files of that folder.
+cmake_path(GET HEADER STEM function)
+if(ONLY)
+  string(REPLACE "," ";" patterns "${ONLY}")
+  list(TRANSFORM patterns PREPEND "${FOLDER}/")
+  file(GLOB names RELATIVE "${FOLDER}" ${patterns})
+else()
+  file(GLOB_RECURSE names RELATIVE "${FOLDER}" "${FOLDER}/*")
+endif()
 set(arrays "")
 set(rows "")
 foreach(name IN LISTS names)
@@ -13,13 +20,13 @@ foreach(name IN LISTS names)
   string(APPEND rows "  {\"/${name}\", bytes(k${array}, sizeof k${array} - 1)},\n")
 endforeach()
 file(CONFIGURE OUTPUT "${OUTPUT}" @ONLY CONTENT [=[
-#include "server/web_files.h"
+#include "@HEADER@"
 
 @arrays@
 [[maybe_unused]] static std::string_view bytes(const unsigned char* start, std::size_t size) {
   return {reinterpret_cast<const char*>(start), size};
 }
 
-ibid::WebFiles ibid::web_files() { return {
+std::map<std::string_view, std::string_view> ibid::@function@() { return {
 @rows@}; }
 ]=])

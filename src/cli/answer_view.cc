@@ -7,12 +7,14 @@
 #include "cli/card_view.h"
 #include "cli/details_view.h"
 #include "cli/terminal.h"
+#include "tools/help/manual.h"
 
 namespace ibid::cli {
 namespace {
 
 std::string place_of(const Span& span) {
   const Note& note = *span.note;
+  if (span.vault == kHelpVault) return "Docs: ibid help " + section_around(span).address;
   if (!note.turn.empty()) return formatted("an earlier answer, of {}", *note.document.date);
   return place_text(note.path, span.line(), span.page().value_or(0));
 }
@@ -83,6 +85,9 @@ void AnswerView::finish(const Answer& answer) {
     print("  " + source.span.trail(), Style::dim);
   }
   if (details_.contains("connections")) show_connections(details_["connections"]);
+  if (details_.contains("docs") && details_["docs"]["guessed"]) {
+    tell("That is from ibid's docs. /deeper, or --deeper, searches your notes instead.");
+  }
   if (!answer.cautions.empty()) print("");
   for (const std::string& caution : answer.cautions) {
     print(caution.starts_with("[!]") ? caution : "! " + caution, Style::caution);

@@ -51,6 +51,7 @@ int verify(const Call& call);
 
 int ask(const Call& call);
 int chat(const Call& call);
+int help(const Call& call);
 
 int undo(const Call& call);
 int versions(const Call& call);

@@ -114,6 +114,9 @@ class CommandLine {
     asking->footer("Example: ibid ask --vault ~/notes who owns the billing API?");
     model_options(vault_command("chat", "Ask in a conversation", chat));
 
+    free_text(json_option(command(&program_, "help", "Read or search the manual", help)),
+              "[TOPIC]");
+
     CLI::App* searching = vault_command("search", "List the best notes for a query", search);
     searching->add_flag("--keyword-only", call_.keyword_only, "Use no model");
     searching->add_option("--limit", call_.limit, "How many notes")

@@ -23,7 +23,8 @@ endif()
 # Runs on every build, since only npm knows the files' names, and writes only when they changed.
 set(embedded "${CMAKE_CURRENT_BINARY_DIR}/web_files.cc")
 add_custom_target(list_web_files
-                  COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${web}/dist" "-DOUTPUT=${embedded}" -P
+                  COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${web}/dist" "-DOUTPUT=${embedded}"
+                          -DHEADER=server/web_files.h -P
                           "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
                   DEPENDS ${web_built} BYPRODUCTS "${embedded}"
                   COMMENT "Re-checking the app's files" VERBATIM)

@@ -16,5 +16,6 @@ std::vector<Tool> note_tools();
 std::vector<Tool> file_tools();
 std::vector<Tool> task_tools();
 std::vector<Tool> memory_tools();
+std::vector<Tool> help_tools();
 
 }  // namespace ibid

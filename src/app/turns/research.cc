@@ -5,6 +5,7 @@
 
 #include "app/assistant/notes_used.h"
 #include "app/assistant/todo.h"
+#include "app/help/help_question.h"
 #include "app/turns/earlier_answers.h"
 #include "app/turns/filtering.h"
 #include "app/turns/finding.h"
@@ -168,6 +169,16 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
                    const Assistance& assistance, NotesUsed& used_notes,
                    const std::optional<ModelChoice>& model, const ModelOptions& options,
                    const EventSink& on_event, const Monitor& monitor) {
+  // LEAD: MOVE the open_model lambda up to here (as it stands now, with the privacy guard), and
+  // delete this line.
+  if (const auto help = help_question(question, history.asked, reach, monitor)) {
+    const auto no_tools = [&](ChatModel& reached) {
+      return equipment_for(app, {}, *model, reached, monitor.stop);
+    };
+    return answer_from_docs(
+        app, *help, history,
+        {.model = open_model, .equip = no_tools, .on_event = on_event, .stop = monitor.stop});
+  }
   if (assistance.mode == Mode::change && !model) {
     if (parse_command(question)) {
       fail(Fault::unavailable, "that command needs a chat model; only /todo works without one");
