@@ -169,8 +169,13 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
                    const Assistance& assistance, NotesUsed& used_notes,
                    const std::optional<ModelChoice>& model, const ModelOptions& options,
                    const EventSink& on_event, const Monitor& monitor) {
-  // LEAD: MOVE the open_model lambda up to here (as it stands now, with the privacy guard), and
-  // delete this line.
+  const auto open_model = [&]() -> std::unique_ptr<ChatModel> {
+    if (!model) return nullptr;
+    if (model->provider != ModelChoice::Provider::built_in) {
+      on_event({Event::Kind::status, "Reaching the model"});
+    }
+    return connect(*model, options, app.home(), monitor.stop);
+  };
   if (const auto help = help_question(question, history.asked, reach, monitor)) {
     const auto no_tools = [&](ChatModel& reached) {
       return equipment_for(app, {}, *model, reached, monitor.stop);
@@ -204,13 +209,6 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
   }
 
   Research research(used, on_event, monitor);
-  const auto open_model = [&]() -> std::unique_ptr<ChatModel> {
-    if (!model) return nullptr;
-    if (model->provider != ModelChoice::Provider::built_in) {
-      on_event({Event::Kind::status, "Reaching the model"});
-    }
-    return connect(*model, options, app.home(), monitor.stop);
-  };
   const auto equip = [&](ChatModel& reached) {
     Equipment equipment = equipment_for(app, assistance, *model, reached, monitor.stop);
     equipment.on_result = std::bind_front(&NotesUsed::add_result, &used_notes);
