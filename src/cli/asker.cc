@@ -20,7 +20,15 @@ Asker::Asker(const Call& call)
   if (!call.mode.empty()) mode_ = mode_from(call.mode);
 }
 
+void Asker::hold(const ModelChoice& model, bool local) {
+  if (model != choice()) grants_->reset();
+  if (local) picked_ = model;
+  held_ = local ? std::nullopt : std::optional(model);
+  app_.conversations().change(conversation(), {.choice = local ? "" : model.text()});
+}
+
 std::optional<ModelChoice> Asker::choice() const {
+  if ((held_ || picked_) && ai_is_on(vault_->settings())) return held_ ? held_ : picked_;
   if (!(call_.endpoint.empty() && call_.model.empty()) && !ai_is_on(vault_->settings())) {
     fail(Fault::usage, "AI is turned off; turn it on with `ibid config set ai on`");
   }
@@ -76,6 +84,7 @@ bool Asker::ask_and_save(std::string_view question, const Listener& listener,
                   .review = review_};
   const bool mode_is_chosen = settle_mode(app_.conversations(), turn, mode_, mode());
   const auto model = choice();
+  if (model) turn.choice = model->text();
   TurnLog log(app_.conversations(), std::move(turn), {});
   const auto steering = std::make_shared<Steering>(
       [&](std::string_view text) { log.add({"steer", json_text({{"text", text}})}); });
@@ -108,6 +117,7 @@ std::vector<TurnRecord> Asker::turns() { return app_.conversations().turns(conve
 
 void Asker::start_afresh() {
   conversation_.clear();
+  held_.reset();
   grants_->reset();
 }
 

@@ -16,6 +16,8 @@ class Asker {
 
   OpenVault& vault() { return *vault_; }
   std::optional<ModelChoice> choice() const;
+  // It answers from now on; a remote one, until the conversation ends.
+  void hold(const ModelChoice& model, bool local);
   Grants& grants() { return *grants_; }
 
   // As chosen, or else the model's default.
@@ -50,6 +52,8 @@ class Asker {
   App app_;
   std::shared_ptr<OpenVault> vault_;
   std::string conversation_;
+  std::optional<ModelChoice> picked_;  // Takes the place of the command line's.
+  std::optional<ModelChoice> held_;    // By this conversation.
   std::optional<Mode> mode_;
   bool review_ = false;
   std::shared_ptr<Grants> grants_ = std::make_shared<Grants>();

@@ -29,6 +29,8 @@ struct Call {
   std::string split = "test";
   std::string text;   // The query, the question, or the name of a note, model or setting.
   std::string value;  // Of a setting.
+  std::string field;  // One of a model's own settings.
+  bool refresh = false;
   std::vector<std::string> notes;  // Or the names of tools.
   // Of an MCP server.
   std::vector<std::string> command;

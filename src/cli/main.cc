@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/model_commands.h"
 #include "cli/terminal.h"
 #include "document/extract.h"
 
@@ -224,7 +225,18 @@ class CommandLine {
   void declare_models() {
     CLI::App* models = program_.add_subcommand("model", "Manage the models that write answers");
     models->require_subcommand(1);
-    json_option(command(models, "list", "List those on this machine", model_list));
+    CLI::App* listing = command(models, "list", "List them, or those that match", model_list);
+    json_option(listing);
+    listing->add_flag("--refresh", call_.refresh, "Ask remote providers for their lists too");
+    free_text(listing, "QUERY");
+    listing->footer("Example: ibid model list @cloud is:tools 'price:<1' mini");
+    CLI::App* tuning = command(models, "set", "Show or change a model's own settings", model_set);
+    tuning->add_option("NAME", call_.text)->required();
+    tuning->add_option("SETTING", call_.field,
+                       "effort, prompt, context, input_price or output_price");
+    tuning->add_option("VALUE", call_.value, "With none, the setting is cleared");
+    command(models, "pin", "List one first", model_pin)->add_option("NAME", call_.text)->required();
+    command(models, "unpin", "Stop that", model_unpin)->add_option("NAME", call_.text)->required();
     command(models, "pull", "Download or import one", model_pull)
         ->add_option("SOURCE", call_.text,
                      "An Ollama library name, a Hugging Face name or a GGUF file; by default, the "
