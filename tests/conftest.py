@@ -24,7 +24,13 @@ class Ibid:
         self.vault = folder / "vault"
         self.vault.mkdir()
         self.env = {
-            **{name: value for name, value in os.environ.items() if not name.startswith("IBID_")},
+            **{
+                name: value
+                for name, value in os.environ.items()
+                if not name.startswith(("IBID_", "DBUS_")) and not name.endswith("_API_KEY")
+            },
+            # No test sees the user's own keys or keyring.
+            "IBID_KEYRING": "off",
             "IBID_HOME": str(self.home),
             "IBID_MODELS": str(MODELS),
             # No port has this number, so the user's own Ollama is never asked.

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/connection_commands.h"
 #include "cli/model_commands.h"
 #include "cli/terminal.h"
 #include "document/extract.h"
@@ -11,7 +12,7 @@
 namespace ibid::cli {
 namespace {
 
-using Handler = int (*)(const Call&);
+using Handler = std::function<int(const Call&)>;
 
 class CommandLine {
  public:
@@ -25,6 +26,7 @@ class CommandLine {
     declare_changes();
     declare_tools();
     declare_models();
+    declare_connections();
     declare_settings();
   }
 
@@ -252,6 +254,46 @@ class CommandLine {
     command(runtime, "run", "", runtime_run)->group("");
   }
 
+  void declare_connections() {
+    CLI::App* all = program_.add_subcommand("connection", "Set up model providers and their keys");
+    all->require_subcommand(1);
+    const auto saving = [&](const char* name, const char* help, auto handler) {
+      CLI::App* action = json_option(command(all, name, help, [this, handler](const Call& call) {
+        return handler(call, connection_);
+      }));
+      action->add_option("NAME", call_.text)->required();
+      action->add_flag("--allow-http,!--no-allow-http", connection_.allow_http,
+                       "Let the key travel unencrypted to another machine");
+      action->add_flag("--no-check", connection_.no_check, "Do not call the provider");
+      return action;
+    };
+    CLI::App* adding = saving("add", "Add or change one, and check it", connection_add);
+    adding
+        ->add_option("--provider", connection_.provider,
+                     "By default, NAME if that is one, else custom")
+        ->type_name("ID");
+    adding->add_option("--address", connection_.address, "Its base, usually ending in /v1")
+        ->type_name("URL");
+    adding->add_flag("--key", connection_.reads_key,
+                     "Read a key from standard input, for the keyring");
+    adding
+        ->add_option("--key-variable", connection_.key_variable, "The variable that holds its key")
+        ->type_name("VARIABLE");
+    adding->add_flag("--remote,!--no-remote", connection_.remote,
+                     "It passes requests on to another machine");
+    adding->footer(
+        "Providers: openai, anthropic, gemini, deepseek, mistral, xai, openrouter, lmstudio, "
+        "llama-server, vllm, custom.\nExample: ibid connection add anthropic --key");
+    saving("key", "Read a key from standard input, for the keyring", connection_key)
+        ->add_flag("--remove", connection_.removes_key, "Remove the key instead");
+    json_option(command(all, "list", "List them, calling none", connection_list));
+    json_option(command(all, "check", "Ask one, or all, for their models", connection_check))
+        ->add_option("NAME", call_.text);
+    command(all, "rm", "Remove one, and its key", connection_remove)
+        ->add_option("NAME", call_.text)
+        ->required();
+  }
+
   void declare_settings() {
     CLI::App* config = program_.add_subcommand(
         "config", "Show or change settings: for all vaults, or with --vault for one");
@@ -269,6 +311,7 @@ class CommandLine {
 
   CLI::App program_{"Ask a folder of notes, and get answers that cite the exact passage.", "ibid"};
   Call call_;
+  ConnectionCall connection_;
   std::vector<std::string> literal_;  // What follows "--".
   Handler handler_ = nullptr;
 };
