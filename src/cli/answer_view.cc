@@ -7,6 +7,7 @@
 #include "cli/card_view.h"
 #include "cli/details_view.h"
 #include "cli/terminal.h"
+#include "grounding/web_source.h"
 #include "tools/help/manual.h"
 
 namespace ibid::cli {
@@ -14,6 +15,7 @@ namespace {
 
 std::string place_of(const Span& span) {
   const Note& note = *span.note;
+  if (is_from_web(span)) return "Web: " + note.path;
   if (span.vault == kHelpVault) return "Docs: ibid help " + section_around(span).address;
   if (!note.turn.empty()) return formatted("an earlier answer, of {}", *note.document.date);
   return place_text(note.path, span.line(), span.page().value_or(0));
@@ -91,6 +93,9 @@ void AnswerView::finish(const Answer& answer) {
   if (!answer.cautions.empty()) print("");
   for (const std::string& caution : answer.cautions) {
     print(caution.starts_with("[!]") ? caution : "! " + caution, Style::caution);
+  }
+  if (const Json offer = details_.value("web_offer", Json::object()); offer.value("on", false)) {
+    tell("Search the web? /web " + offer.value("query", ""));
   }
   for (const Json& task : details_.value("suggested_tasks", Json::array())) {
     tell("Add as a task? /todo " + task.get<std::string>());

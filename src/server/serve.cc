@@ -17,6 +17,7 @@
 #include "server/help_routes.h"
 #include "server/http_server.h"
 #include "server/mcp_routes.h"
+#include "server/web_search_routes.h"
 #include "server/workspace_routes.h"
 
 namespace ibid {
@@ -87,6 +88,7 @@ void run_server(const Home& home, const ServeOptions& options,
   add_version_routes(router, workspace);
   add_file_routes(router, workspace);
   add_task_routes(router, workspace);
+  add_web_search_routes(router, app);
   add_connection_routes(router, workspace);
   add_help_routes(router, workspace);
   add_dictation_routes(router, app);

@@ -1,5 +1,8 @@
 #include "tools/registry.h"
 
+#include "tools/web/web_tool.h"
+#include "tools/writing/setting_tool.h"
+
 namespace ibid {
 
 std::span<const Tool> built_in_tools() {
@@ -9,6 +12,8 @@ std::span<const Tool> built_in_tools() {
          {read_tools, note_tools, file_tools, task_tools, memory_tools, help_tools}) {
       all.append_range(group());
     }
+    all.push_back(agent_program_tool());
+    all.push_back(web_search_tool());
     return all;
   }();
   return tools;

@@ -4,12 +4,14 @@
 #include <set>
 
 #include "app/assistant/notes_used.h"
+#include "app/assistant/setting_words.h"
 #include "app/assistant/todo.h"
 #include "app/help/help_question.h"
 #include "app/turns/earlier_answers.h"
 #include "app/turns/filtering.h"
 #include "app/turns/finding.h"
 #include "app/vaults/scans.h"
+#include "app/web/web_turn.h"
 #include "chat/commands.h"
 #include "jobs/turns.h"
 
@@ -176,10 +178,15 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
     }
     return connect(*model, options, app.home(), monitor.stop);
   };
+  const auto no_tools = [&](ChatModel& reached) {
+    return equipment_for(app, {}, *model, reached, monitor.stop);
+  };
+  if (asks_the_web(question)) {
+    return answer_from_web(
+        app, assistance, reach.conversation, question, history,
+        {.model = open_model, .equip = no_tools, .on_event = on_event, .stop = monitor.stop});
+  }
   if (const auto help = help_question(question, history.asked, reach, monitor)) {
-    const auto no_tools = [&](ChatModel& reached) {
-      return equipment_for(app, {}, *model, reached, monitor.stop);
-    };
     return answer_from_docs(
         app, *help, history,
         {.model = open_model, .equip = no_tools, .on_event = on_event, .stop = monitor.stop});
@@ -227,7 +234,7 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
   History before = history;
   if (of_card) before.asked.clear();
   Answer answer =
-      answer_question(question, before,
+      answer_with_web(app, assistance, reach.conversation, question, before,
                       {.has_notes = notes > 0 || is_task,
                        .rewrite = rewrite,
                        .pinned = used.pinned,
@@ -275,7 +282,16 @@ Answer ask(App& app, const History& history, std::string_view question, const Re
     }
     on_event(event);
     used_notes.add_call(call);
+    // With no vault: a setting or a grant may have changed.
+    const std::string effect = call.value("effect", "");
+    if (guidance.on_written && call.contains("result") &&
+        (effect == "setting" || effect == "network")) {
+      guidance.on_written({});
+    }
   };
+  if (auto changed = change_setting_in_words(question, assistance, watched, monitor.stop)) {
+    return said_at_once(*std::move(changed), on_event);
+  }
   if (auto added = add_task_in_words(question, assistance, watched, monitor.stop)) {
     return said_at_once(*std::move(added), on_event);
   }

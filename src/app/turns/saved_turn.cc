@@ -8,6 +8,7 @@
 #include "app/turns/past_tasks.h"
 #include "app/turns/saved_history.h"
 #include "grounding/saved/passage_bounds.h"
+#include "grounding/web_source.h"
 
 namespace ibid {
 namespace {
@@ -40,7 +41,7 @@ SourceRecord record_of(const Source& source, const HeldVaults& vaults) {
   const auto date = span.context().date;
   return {.number = source.number,
           .cited = source.cited,
-          .vault = span.vault,
+          .vault = is_from_web(span) ? "" : span.vault,
           .vault_id = vaults.id_at(span.vault),
           .path = span.note->path,
           .hash = span.note->hash,
@@ -55,7 +56,8 @@ SourceRecord record_of(const Source& source, const HeldVaults& vaults) {
           .fragment = !stands_alone(span.note->document, span.range),
           .page = span.page().value_or(0),
           .conversation = span.note->conversation,
-          .turn = span.note->turn};
+          .turn = span.note->turn,
+          .url = is_from_web(span) ? span.note->path : ""};
 }
 
 std::vector<SourceRecord> records_of(std::span<const Source> sources, const HeldVaults& vaults) {
