@@ -7,7 +7,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "chat/commands.h"
+#include "chat/compare.h"
 #include "chat/examples.h"
+#include "llm/model_limits.h"
 #include "llm/tool_calling.h"
 
 namespace ibid {
@@ -15,6 +17,10 @@ namespace {
 
 constexpr int kMostRepeats = 3;
 constexpr std::size_t kNamedBytes = 120;
+// Servers scale an image down to about this, or less.
+constexpr int kImageTokens = 1500;
+constexpr std::string_view kAboutImages =
+    "\n\n(Use what I attached as an image too. What you see there takes no number.)";
 
 // The same for the same arguments, whatever their order and spacing.
 std::string key_of(const ToolCall& call) {
@@ -26,6 +32,14 @@ std::string key_of(const ToolCall& call) {
   }
 }
 
+Equipment within_reach_of(const ChatModel& model, Equipment equipment) {
+  if (equipment.through_json && model.context_tokens() <= kSmallContext) {
+    equipment.through_json = false;
+    equipment.tools.tools.clear();
+  }
+  return equipment;
+}
+
 Mode mode_with(const Equipment& equipment, const ToolMenu& menu) {
   return menu.shown().empty() ? Mode::notes : equipment.mode;
 }
@@ -35,11 +49,16 @@ Mode mode_with(const Equipment& equipment, const ToolMenu& menu) {
 TaskLoop::TaskLoop(ChatModel& model, Equipment equipment, std::string_view question,
                    const TurnContext& context)
     : model_(model),
-      equipment_(std::move(equipment)),
+      comparison_(dynamic_cast<Comparison*>(&model)),
+      equipment_(within_reach_of(model, std::move(equipment))),
       context_(context),
       menu_(equipment_.tools, model),
       mode_(mode_with(equipment_, menu_)) {
-  if (menu_.crowded_out() > 0) {
+  if (!context.images.empty()) check_sight(model);
+  if (equipment_.mode != Mode::notes && equipment_.tools.tools.empty()) {
+    notify(formatted("{} has too small a context for tools, so it answers in Notes only.",
+                     model.name()));
+  } else if (menu_.crowded_out() > 0) {
     notify(
         formatted("A context of {} tokens has room for only {}. For more, raise the setting "
                   "context-tokens, or choose another model.",
@@ -68,6 +87,23 @@ TaskLoop::TaskLoop(ChatModel& model, Equipment equipment, std::string_view quest
     context_.on_event({.kind = Event::Kind::call, .details = &call});
   };
   toolbox_.emplace(std::move(setting));
+}
+
+int TaskLoop::context_tokens() const {
+  const int all = model_.context_tokens();
+  const int left = all - (static_cast<int>(context_.images.size()) * kImageTokens);
+  if (left < all / 5) {
+    fail(Fault::limit,
+         "a context of {} tokens has no room for {}; attach fewer, or raise the setting "
+         "context-tokens",
+         all, count_of(context_.images.size(), "image"));
+  }
+  return left;
+}
+
+Prefix TaskLoop::prefix() const {
+  return {mode_, menu_.shown(),
+          comparison_ != nullptr ? comparison_->longest_instructions() : equipment_.instructions};
 }
 
 std::string TaskLoop::screen() const {
@@ -223,7 +259,12 @@ std::optional<TaskLoop::Limit> TaskLoop::take_steps() {
 }
 
 Answer TaskLoop::run(ChatRequest first, WrittenAnswer::Grounds grounds) {
-  request_.emplace(std::move(first), model_);
+  if (!context_.images.empty()) {
+    first.messages.back().text += kAboutImages;
+    first.messages.back().images.assign_range(context_.images);
+  }
+  if (comparison_ != nullptr) return comparison_->run(first, grounds, context_);
+  request_.emplace(std::move(first), context_tokens(), model_.is_local());
   answer_.emplace(std::move(grounds), mode_, context_);
   std::optional<Limit> limit;
   try {
@@ -249,11 +290,14 @@ Answer TaskLoop::run(ChatRequest first, WrittenAnswer::Grounds grounds) {
   return answer_->finish(calls_ > 0 || limit || !equipment_.earlier.empty());
 }
 
-void warm_prefix(ChatModel& model, const Equipment& equipment, const std::stop_token& stop) {
+void warm_prefix(ChatModel& model, const Equipment& offered, const std::stop_token& stop) {
+  const Equipment equipment = within_reach_of(model, offered);
   const ToolMenu menu(equipment.tools, model);
   const auto json_model = equipment.through_json ? with_json_tools(model) : nullptr;
   (json_model ? *json_model : model)
-      .stream(warm_request({mode_with(equipment, menu), menu.shown()}), [](const Delta&) {}, stop);
+      .stream(
+          warm_request({mode_with(equipment, menu), menu.shown(), equipment.instructions}),
+          [](const Delta&) {}, stop);
 }
 
 }  // namespace ibid

@@ -10,6 +10,8 @@
 
 namespace ibid {
 
+class Comparison;
+
 // The model replies, its calls are run, and it replies again, until it calls nothing or a limit
 // pauses the task. Without tools that is one reply, unless the user steers.
 class TaskLoop {
@@ -21,7 +23,9 @@ class TaskLoop {
 
   // The one to which requests with prefix() are sent.
   ChatModel& model() { return json_model_ ? *json_model_ : model_; }
-  Prefix prefix() const { return {mode_, menu_.shown()}; }
+  // Those of the model, less what the attached images take.
+  int context_tokens() const;
+  Prefix prefix() const;
   std::string screen() const;
   // The model is held to JSON, and the wording has told which change is wanted.
   bool is_guided() const { return !examples_.empty(); }
@@ -44,6 +48,7 @@ class TaskLoop {
   void notify(std::string_view text) const;
 
   ChatModel& model_;
+  Comparison* const comparison_;  // The model, if it is one.
   const Equipment equipment_;
   const TurnContext& context_;
   ToolMenu menu_;
@@ -70,6 +75,6 @@ class TaskLoop {
 };
 
 // What a turn with this equipment starts with, sent ahead of it.
-void warm_prefix(ChatModel& model, const Equipment& equipment, const std::stop_token& stop);
+void warm_prefix(ChatModel& model, const Equipment& offered, const std::stop_token& stop);
 
 }  // namespace ibid

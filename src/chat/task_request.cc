@@ -33,11 +33,11 @@ std::size_t size_of(const Message& message) {
 
 }  // namespace
 
-TaskRequest::TaskRequest(ChatRequest first, const ChatModel& model)
+TaskRequest::TaskRequest(ChatRequest first, int context_tokens, bool is_local)
     : request_(std::move(first)),
       asked_at_(request_.messages.size() - 1),
-      context_tokens_(model.context_tokens()),
-      is_local_(model.is_local()) {}
+      context_tokens_(context_tokens),
+      is_local_(is_local) {}
 
 std::size_t TaskRequest::room() const {
   const int tokens = context_tokens_ - request_.max_output_tokens - tokens_of(request_.tools);

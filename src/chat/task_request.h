@@ -8,7 +8,7 @@ namespace ibid {
 class TaskRequest {
  public:
   // Its last message is the user's request.
-  TaskRequest(ChatRequest first, const ChatModel& model);
+  TaskRequest(ChatRequest first, int context_tokens, bool is_local);
 
   ChatRequest& request() { return request_; }
   void add(Message message) { request_.messages.push_back(std::move(message)); }

@@ -72,7 +72,8 @@ bool has_marker(std::string_view text) {
 
 }  // namespace
 
-// One reply. The flag of a sentence that is only about the task is taken out before it is shown.
+// One reply. The flag of a sentence that is only about the task, or may be about an image, is
+// taken out before it is shown.
 class WrittenAnswer::Part {
  public:
   Part(WrittenAnswer& whole, const claims::Support& support)
@@ -106,15 +107,21 @@ class WrittenAnswer::Part {
     std::size_t end;
   };
 
+  bool is_excused(const Claim& claim, bool cites) const {
+    if (!cites && !whole_.context_.images.empty()) return true;
+    return whole_.mode_ != Mode::notes &&
+           ((leads_to_calls_ && !cites) || whole_.own_words_.cover(claim.text, cites));
+  }
+
   void pass_on() {
     const std::string_view all = text_.text();
     std::string more;
     for (const Claim& claim : text_.claims()) {
-      if (whole_.mode_ == Mode::notes || claim.is_supported() || claim.end <= passed_) continue;
+      if (claim.is_supported() || claim.end <= passed_) continue;
       const std::size_t flag = all.substr(0, claim.end).rfind(kFlag);
       if (flag == std::string_view::npos || flag < passed_) continue;
       const bool cites = has_marker(all.substr(claim.start, claim.end - claim.start));
-      if (!(leads_to_calls_ && !cites) && !whole_.own_words_.cover(claim.text, cites)) continue;
+      if (!is_excused(claim, cites)) continue;
       const Cut cut{flag > passed_ && all[flag - 1] == ' ' ? flag - 1 : flag, flag + kFlag.size()};
       more += all.substr(passed_, cut.start - passed_);
       passed_ = cut.end;
@@ -255,9 +262,15 @@ Answer WrittenAnswer::finish(bool used_tools) {
   for (Source& source : answer.sources) source.cited = cited_.contains(source.number);
   narrow(answer.sources, claims_);
   add_cautions(claims_, invented_, answer);
-  const bool is_own = answer.sources.empty() && !used_tools;
+  const bool has_images = !context_.images.empty();
+  const bool is_own = answer.sources.empty() && !used_tools && !has_images;
   answer.status = is_own ? AnswerStatus::no_match : status();
-  if (answer.status == AnswerStatus::unverified && !used_tools && mode_ != Mode::change) {
+  if (has_images) {
+    // Or a later question would take it for an answer that has been checked.
+    if (answer.status == AnswerStatus::grounded) answer.status = AnswerStatus::unverified;
+    answer.cautions.emplace_back(
+        "What this answer says without a citation, such as of an image, is not checked.");
+  } else if (answer.status == AnswerStatus::unverified && !used_tools && mode_ != Mode::change) {
     answer.cautions.emplace_back("This answer cites nothing; check it against the notes.");
   }
   if (cut_short_) answer.cautions.emplace_back("The answer was cut short at its length limit.");

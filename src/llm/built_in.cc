@@ -1,10 +1,13 @@
 #include "llm/built_in.h"
 
+#include <algorithm>
+#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "base/error.h"
 #include "llm/engine.h"
 #include "llm/gguf.h"
+#include "llm/model_limits.h"
 #include "llm/model_store.h"
 #include "llm/ollama.h"
 #include "llm/runtime_client.h"
@@ -48,6 +51,7 @@ class BuiltInModel final : public ChatModel {
         on_delta(delta);
       };
       try {
+        check_images(request, stop);
         Reply reply = stream_ollama(target_, request, pass_on, stop);
         lease.prompt_was_read();
         return reply;
@@ -61,6 +65,16 @@ class BuiltInModel final : public ChatModel {
   }
 
  private:
+  // Only the engine knows which models it can show an image to.
+  void check_images(const ChatRequest& request, const std::stop_token& stop) const {
+    const auto has_images = [](const Message& message) { return !message.images.empty(); };
+    if (std::ranges::none_of(request.messages, has_images)) return;
+    const Json shown =
+        fetch_json(target_.server, "/api/show", json_text({{"model", target_.model}}), stop);
+    if (!std::ranges::contains(member(shown, "capabilities"), Json("vision")))
+      refuse_images(name());
+  }
+
   ModelOptions options_;
   Home home_;
   OllamaTarget target_;

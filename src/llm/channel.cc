@@ -66,6 +66,15 @@ std::optional<Channel> Channel::open(const Path& path) {
   return Channel(std::move(socket));
 }
 
+std::optional<int> Channel::peer_process() const {
+#ifdef __linux__
+  ucred peer{};
+  socklen_t size = sizeof peer;
+  if (getsockopt(socket_.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0) return peer.pid;
+#endif
+  return std::nullopt;
+}
+
 // Each field is a colon, its text and a zero byte; a line end closes the message.
 void Channel::send(const Fields& message) const {
   std::string bytes;

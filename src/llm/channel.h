@@ -26,6 +26,8 @@ class Channel {
   // Nothing once the peer has gone, or at the deadline.
   std::optional<Fields> receive(Clock::time_point deadline, const std::stop_token& stop = {});
 
+  // Nothing where the system does not tell.
+  std::optional<int> peer_process() const;
   bool is_closed() const { return closed_; }
   int descriptor() const { return socket_.get(); }
 

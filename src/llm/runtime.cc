@@ -99,6 +99,7 @@ class Runtime {
     while (const auto message = client.channel.try_receive()) {
       const std::string verb = message->empty() ? "" : message->front();
       if (verb == "stop") told_to_stop_ = true;
+      if (verb == "restart") end_engine("it had stalled");
       if (verb == "status") client.channel.send(status());
       if (verb == "read" && client.lease) {
         client.lease->prompt_read = true;

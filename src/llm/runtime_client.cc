@@ -122,6 +122,20 @@ std::optional<RuntimeStatus> runtime_status(const Home& home) {
   return status;
 }
 
+std::optional<int> runtime_process(const Home& home) {
+  return Channel::open(runtime_socket(home)).and_then(&Channel::peer_process);
+}
+
+void restart_engine(const Home& home, const std::stop_token& stop) {
+  auto channel = Channel::open(runtime_socket(home));
+  if (!channel) return;
+  channel->send({"restart"});
+  channel->send({"status"});
+  if (!channel->receive(Clock::now() + kPatience, stop) && !channel->is_closed()) {
+    fail_runtime(home, "does not answer");
+  }
+}
+
 bool stop_runtime(const Home& home) {
   auto channel = Channel::open(runtime_socket(home));
   if (!channel) return false;
