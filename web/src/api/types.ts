@@ -1,5 +1,6 @@
 // The shapes of docs/api.md.
 import type { Call, Card as WaitingCard, Limit, Mode } from "../assistant/types";
+import type { DocsDetail } from "../help/types";
 
 export type NoteRef = { vault: string; path: string };
 export type Progress = {
@@ -184,6 +185,7 @@ export type Card = {
   notes: (Span & { why: string[]; folder: string; when?: string })[];
 };
 export type Details = {
+  docs?: DocsDetail;
   quote?: Quoted;
   rewritten?: string;
   filters?: Filter[];

@@ -93,7 +93,7 @@ function Footer({ turn, deeper }: { turn: Turn; deeper: boolean }) {
         <span class="truncate">
           {model
             ? modelLabel(model.name)
-            : text && (quoted ? "Quoted from your notes" : "No model was asked")}
+            : text && (quoted ? `Quoted from ${details?.docs ? "the docs" : "your notes"}` : "No model was asked")}
         </span>
         {usage && model && <span>· {usageText(usage)}</span>}
       </span>

@@ -1,5 +1,6 @@
 // What can be done to the conversation, from its menu and as slash commands.
 import {
+  BookOpen,
   Brain,
   ClipboardCopy,
   FilePlus2,
@@ -118,6 +119,7 @@ export function commands(): Command[] {
       },
     ...exportCommands(),
     memoryCommand,
+    { name: "help", label: "Ask ibid’s docs", icon: BookOpen, run: () => leadWith("/help ") },
     { name: "model", label: "Manage models", icon: Settings, run: () => openSettings("models") },
   ].filter((command) => !!command);
 }

@@ -9,6 +9,7 @@ import {
 } from "../assistant/requests";
 import { isPinned, openFileDialog, remove, setPinned } from "../files/actions";
 import { startRenaming } from "../files/marking";
+import { openHelp } from "../help/open";
 import { newNote, setAi } from "../state/actions";
 import { appState, currentVault } from "../state/app";
 import { openSettings } from "../state/bridge";
@@ -162,6 +163,7 @@ const table = {
   models: { label: "Choose a model", run: () => openSettings("models") },
   aiOff: { label: "Turn AI off", when: () => appState.value.ai, run: () => setAi(false) },
   aiOn: { label: "Turn AI on", when: () => !appState.value.ai, run: () => setAi(true) },
+  help: { label: "Help", keys: "F1", run: () => openHelp() },
   shortcuts: { label: "Keyboard shortcuts", run: () => openSettings("shortcuts") },
   settings: { label: "Settings", keys: "Mod+,", run: () => openSettings() },
 } satisfies Record<string, Command>;
