@@ -1,6 +1,7 @@
 #include "cli/asker.h"
 
 #include "app/assistant/tool_support.h"
+#include "app/privacy/outflow.h"
 #include "app/turns/past_tasks.h"
 #include "base/error.h"
 #include "base/hash.h"
@@ -45,7 +46,7 @@ bool Asker::check_tools() {
   if (!chosen) fail(Fault::usage, "no chat model is chosen; see `ibid model list`");
   const Interrupt interrupt;
   const auto model =
-      connect(*chosen, model_options(vault_->settings()), app_.home(), interrupt.token());
+      Outflow(app_).reach(*chosen, model_options(vault_->settings()), interrupt.token());
   return calls_tools(app_, *chosen, *model, true, interrupt.token());
 }
 

@@ -36,14 +36,16 @@ ToolScope scope_in(const OpenVault& vault, const Assistance& assistance, Mode mo
   return scope;
 }
 
-ToolSetting setting_of(const Assistance& assistance, Mode mode) {
+ToolSetting setting_of(const Assistance& assistance, Mode mode, Audience audience) {
   ToolSetting setting{.author = "assistant",
                       .task = assistance.task,
                       .screen = assistance.screen,
                       .grants = assistance.guidance.grants,
                       .approver = assistance.guidance.approver};
   for (const auto& vault : assistance.vaults) {
-    setting.vaults.push_back(tool_access(vault, scope_in(*vault, assistance, mode)));
+    ToolScope scope = scope_in(*vault, assistance, mode);
+    scope.audience = audience;
+    setting.vaults.push_back(tool_access(vault, std::move(scope)));
   }
   return setting;
 }
@@ -68,7 +70,8 @@ Equipment equipment_for(App& app, const Assistance& assistance, const ModelChoic
   Equipment equipment{
       .mode = assistance.mode,
       .through_json = !native,
-      .tools = setting_of(assistance, assistance.mode),
+      .tools = setting_of(assistance, assistance.mode,
+                          model.is_local() ? Audience::local_model : Audience::outside),
       .limits = {settings.number(setting::kMaxSteps), settings.number(setting::kMaxCalls),
                  std::chrono::seconds(settings.number(setting::kMaxTaskTime))},
       .earlier = assistance.earlier,
@@ -84,7 +87,7 @@ std::optional<Answer> add_task_in_words(std::string_view message, const Assistan
                                         const EventSink& on_event, const std::stop_token& stop) {
   const std::optional<std::string> arguments = todo_arguments(message);
   if (!arguments) return std::nullopt;
-  ToolSetting setting = setting_of(assistance, Mode::change);
+  ToolSetting setting = setting_of(assistance, Mode::change, Audience::local_model);
   setting.tools.assign_range(built_in_tools());
   setting.on_call = [&](Json call) {
     call["at"] = 0;
@@ -97,10 +100,10 @@ std::optional<Answer> add_task_in_words(std::string_view message, const Assistan
                 .status = AnswerStatus::unverified};
 }
 
-std::string memory_text(const Assistance& assistance) {
+std::string memory_text(const Assistance& assistance, const OffLimits& off_limits) {
   std::string lines;
   for (const auto& vault : assistance.vaults) {
-    if (OffLimits(vault->app(), ModelChoice()).covers(vault->root(), "")) continue;
+    if (off_limits.bars_memory(*vault)) continue;
     const std::string more = memory_for_prompt(vault->root());
     if (lines.empty() || lines.size() + more.size() <= kMaxMemoryBytes) lines += more;
   }

@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "app/vaults/open_vault.h"
+#include "app/turns/off_limits.h"
 #include "chat/event.h"
 #include "chat/task.h"
 #include "grounding/answer.h"
@@ -41,6 +41,6 @@ std::optional<Answer> add_task_in_words(std::string_view message, const Assistan
                                         const EventSink& on_event, const std::stop_token& stop);
 
 // The vaults' memory notes as background for a prompt. Empty if there is nothing.
-std::string memory_text(const Assistance& assistance);
+std::string memory_text(const Assistance& assistance, const OffLimits& off_limits);
 
 }  // namespace ibid

@@ -106,22 +106,24 @@ class Research {
   // Also takes the notes that are off limits out of the query's filter, so that none is counted.
   OpenVault::Found find_within_limits(OpenVault& vault, Query& query) const {
     const std::size_t wanted = notes_wanted(query);
-    if (!reach_.off_limits.overlaps(vault.root())) {
+    if (!reach_.off_limits.overlaps(vault)) {
       return vault.find(query, {.limit = wanted}, monitor_);
     }
     std::size_t left_out = 0;
     if (query.within) {
       left_out = std::erase_if(query.within->notes, [&](std::uint32_t note) {
-        return reach_.off_limits.covers(vault.root(), query.within->snapshot->path(note));
+        return reach_.off_limits.covers(vault, query.within->snapshot->path(note));
       });
     }
     OpenVault::Found found = vault.find(query, {.limit = wanted + kNotesSifted}, monitor_);
     std::vector<Hit>& hits = found.result.ranking.hits;
-    left_out += std::erase_if(hits, [&](const Hit& hit) {
-      return reach_.off_limits.covers(vault.root(), hit.note->path);
-    });
+    left_out += std::erase_if(
+        hits, [&](const Hit& hit) { return reach_.off_limits.covers(vault, hit.note->path); });
     if (left_out > 0) {
-      found.result.notices.emplace_back("Notes in a folder for which AI is off were left out.");
+      found.result.notices.emplace_back(
+          reach_.off_limits.keeps_local(vault)
+              ? "Local-only notes were left out; a model on this machine can read them."
+              : "Notes in a folder for which AI is off were left out.");
     }
     hits.resize(std::min(hits.size(), wanted));
     return found;
@@ -168,7 +170,7 @@ void suggest_tasks(std::string_view question, const Answer& answer, const EventS
 }
 
 Answer answer_from(App& app, const History& history, std::string_view question, const Reach& reach,
-                   const Assistance& assistance, NotesUsed& used_notes,
+                   const Assistance& assistance, NotesUsed& used_notes, const Outflow& outflow,
                    const std::optional<ModelChoice>& model, const ModelOptions& options,
                    const EventSink& on_event, const Monitor& monitor) {
   const auto open_model = [&]() -> std::unique_ptr<ChatModel> {
@@ -176,7 +178,7 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
     if (model->provider != ModelChoice::Provider::built_in) {
       on_event({Event::Kind::status, "Reaching the model"});
     }
-    return connect(*model, options, app.home(), monitor.stop);
+    return outflow.reach(*model, options, monitor.stop);
   };
   const auto no_tools = [&](ChatModel& reached) {
     return equipment_for(app, {}, *model, reached, monitor.stop);
@@ -242,7 +244,7 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
                        .model = open_model,
                        .embed = std::bind_front(&Research::embed, &research),
                        .equip = equip,
-                       .memory = model ? memory_text(assistance) : "",
+                       .memory = model ? memory_text(assistance, reach.off_limits) : "",
                        .steering = assistance.guidance.steering.get(),
                        .on_event = on_event,
                        .stop = monitor.stop});
@@ -273,8 +275,10 @@ Answer ask(App& app, const History& history, std::string_view question, const Re
       return decision;
     };
   }
-  NotesUsed used_notes(assistance, on_event);
+  const Outflow outflow(app, reach.conversation, assistance.task, on_event);
+  NotesUsed used_notes(assistance, on_event, outflow);
   const EventSink watched = [&](const Event& event) {
+    outflow.watch(event);
     if (event.kind != Event::Kind::call) return on_event(event);
     const Json& call = *event.details;
     for (const Json& change : call.value("changes", Json::array())) {
@@ -295,8 +299,8 @@ Answer ask(App& app, const History& history, std::string_view question, const Re
   if (auto added = add_task_in_words(question, assistance, watched, monitor.stop)) {
     return said_at_once(*std::move(added), on_event);
   }
-  return answer_from(app, history, question, reach, assistance, used_notes, model, options, watched,
-                     monitor);
+  return answer_from(app, history, question, reach, assistance, used_notes, outflow, model, options,
+                     watched, monitor);
 }
 
 }  // namespace ibid

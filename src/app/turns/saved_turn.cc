@@ -131,10 +131,10 @@ void add_screen(Assistance& assistance, const TurnRecord& turn, const Reach& rea
     }
   }
   if (assistance.vaults.empty()) return;
-  const OpenVault& first = *assistance.vaults.front();
+  OpenVault& first = *assistance.vaults.front();
   const auto is_visible = [&](const NoteRef& note) {
     return note.vault == first.id() &&
-           standing_of(first.root(), note.path, reach.off_limits) == Standing::readable;
+           standing_of(first, note.path, reach.off_limits) == Standing::readable;
   };
   Screen& screen = assistance.screen;
   for (const NoteRef& note : selected) {
@@ -167,7 +167,7 @@ Answer answer_logged(App& app, TurnLog& log, const TurnFiles& files, const TurnS
     add_to(log, event, vaults);
     if (setting.on_event) setting.on_event(event);
   };
-  const OffLimits off_limits(app, setting.model);
+  const OffLimits off_limits(app, setting.model, setting.monitor.stop);
   const Json card = card_before(app.conversations(), turn.id);
   Reach reach = reach_of(turn, files, find_vault, off_limits, on_event);
   reach.conversation = turn.conversation;
