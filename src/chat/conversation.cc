@@ -107,7 +107,7 @@ Answer answer_by(ChatModel& reached, std::string_view question, const Query& que
   const std::string request = command ? command->request : std::string(question);
   const std::string screen = task.screen();
   const PromptBudget budget =
-      prompt_budget(model.context_tokens(), prefix, request, context.memory + screen);
+      prompt_budget(task.context_tokens(), prefix, request, context.memory + screen);
   const std::string reworded =
       context.rewrite ? rewording(model, question, history, prefix, budget, context) : "";
   // Such a model writes what it has read last rather than what was asked, so it reads little.

@@ -26,6 +26,7 @@ struct TurnContext {
   bool has_notes = true;
   bool rewrite = false;            // The model rewords the question for the search.
   std::span<const Pinned> pinned;  // find_evidence() includes them.
+  std::span<const Image> images;   // They go with the question.
   std::function<Evidence(const Query& query, Readership readership)> find_evidence;
   // Null if there is no model. Called only when one is needed.
   std::function<std::unique_ptr<ChatModel>()> model;

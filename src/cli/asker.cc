@@ -8,6 +8,7 @@
 #include "chat/commands.h"
 #include "cli/answer_view.h"
 #include "cli/card_prompt.h"
+#include "cli/compare_view.h"
 #include "cli/interrupt.h"
 #include "cli/keyboard.h"
 #include "cli/terminal.h"
@@ -59,9 +60,9 @@ void Asker::warm() {
 
 void Asker::ask_once(std::string_view question) {
   show([&](const EventSink& on_event, const Monitor& monitor, Approver approver) {
-    const auto model = choice();
-    const Reach reach{
-        .vaults = {vault_.get()}, .off_limits = {app_, model}, .deeper = call_.deeper};
+    const auto model = extras_.model_for(app_, choice());
+    Reach reach{.vaults = {vault_.get()}, .off_limits = {app_, model}, .deeper = call_.deeper};
+    extras_.add_to(reach);
     const Mode mode = parse_command(question) ? Mode::change : mode_.value_or(Mode::notes);
     return ibid::ask(app_, {}, question, reach,
                      {.mode = mode,
@@ -84,9 +85,9 @@ bool Asker::ask_and_save(std::string_view question, const Listener& listener,
                   .deeper = !dug_from.empty(),
                   .review = review_};
   const bool mode_is_chosen = settle_mode(app_.conversations(), turn, mode_, mode());
-  const auto model = choice();
+  const auto model = extras_.model_for(app_, turn, choice());
   if (model) turn.choice = model->text();
-  TurnLog log(app_.conversations(), std::move(turn), {});
+  TurnLog log(app_.conversations(), std::move(turn), extras_.files());
   const auto steering = std::make_shared<Steering>(
       [&](std::string_view text) { log.add({"steer", json_text({{"text", text}})}); });
   if (model) {
@@ -96,7 +97,7 @@ bool Asker::ask_and_save(std::string_view question, const Listener& listener,
   }
   const auto run = [&](const EventSink& on_event, const Monitor& monitor, Approver approver) {
     return run_saved_turn(
-        app_, log, {},
+        app_, log, extras_.files(),
         {.find_vault = [&](std::string_view id) { return id == vault_->id() ? vault_ : nullptr; },
          .model = model,
          .model_options = model_options(vault_->settings()),
@@ -108,6 +109,7 @@ bool Asker::ask_and_save(std::string_view question, const Listener& listener,
   return show(run, [&](const std::stop_token& stop) {
     Typed typed = typed_line(Clock::time_point::max(), stop);
     for (; typed.kind == Typed::Kind::line; typed = typed_line(Clock::time_point::max(), stop)) {
+      if (RestartOffer::take(app_.home(), typed.line)) continue;
       if (!typed.line.empty()) listener(typed.line, *steering);
     }
     if (typed.kind == Typed::Kind::ended) listener(std::nullopt, *steering);
@@ -150,12 +152,19 @@ bool Asker::show(const Turn& turn, const std::function<void(const std::stop_toke
       return decision;
     };
   }
+  CompareView comparison(call_.json);
+  RestartOffer restart(app_.home(), listen != nullptr);
+  std::mutex drawing;
+  const auto draw = [&](const Event& event) {
+    const std::scoped_lock lock(drawing);
+    if (!comparison.show(event) && !restart.show(event)) view.show(event);
+  };
   try {
-    const Answer answer = turn([&](const Event& event) { view.show(event); },
-                               progress_monitor(interrupt.token()), approver);
+    const Answer answer = turn(draw, progress_monitor(interrupt.token()), approver);
     listening.request_stop();
-    view.finish(answer);
+    if (!comparison.finish()) view.finish(answer);
   } catch (const Error&) {
+    comparison.finish();
     view.end_line();
     throw;
   }

@@ -6,6 +6,7 @@
 #include "app/turns/saved_turn.h"
 #include "app/turns/warming.h"
 #include "cli/commands.h"
+#include "cli/extras.h"
 
 namespace ibid::cli {
 
@@ -19,6 +20,9 @@ class Asker {
   // It answers from now on; a remote one, until the conversation ends.
   void hold(const ModelChoice& model, bool local);
   Grants& grants() { return *grants_; }
+  Extras& extras() { return extras_; }
+  // Goes on with one of the answers that were compared last.
+  void pick(std::string_view number) { hold(extras_.pick(app_, turns(), number), false); }
 
   // As chosen, or else the model's default.
   Mode mode();
@@ -49,6 +53,7 @@ class Asker {
   bool show(const Turn& turn, const std::function<void(const std::stop_token&)>& listen = {});
 
   const Call& call_;
+  Extras extras_{call_};
   App app_;
   std::shared_ptr<OpenVault> vault_;
   std::string conversation_;

@@ -25,6 +25,8 @@ struct Call {
   std::size_t limit = 10;
   std::string endpoint;
   std::string model;
+  std::vector<std::string> models;  // All that were named; `model` is the first.
+  std::vector<std::string> attached;
   std::string mode;
   std::string split = "test";
   std::string text;   // The query, the question, or the name of a note, model or setting.
@@ -79,6 +81,7 @@ int model_use(const Call& call);
 int model_remove(const Call& call);
 
 int runtime_run(const Call& call);
+int runtime_restart(const Call& call);
 int runtime_stop(const Call& call);
 
 }  // namespace ibid::cli

@@ -45,6 +45,7 @@ class CommandLine {
       return 2;
     }
     call_.home = Home::from_environment();
+    if (!call_.models.empty()) call_.model = call_.models.front();
     return handler_(call_);
   }
 
@@ -93,7 +94,15 @@ class CommandLine {
   void model_options(CLI::App* command) {
     command->add_option("--endpoint", call_.endpoint, "An OpenAI-compatible base, ending in /v1")
         ->type_name("URL");
-    command->add_option("--model", call_.model, "The model, instead of the one in use")
+    command
+        ->add_option("--attach", call_.attached,
+                     "A file or an image to send along; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("FILE");
+    command
+        ->add_option("--model", call_.models,
+                     "The model, instead of the one in use; repeat it to compare")
+        ->allow_extra_args(false)
         ->type_name("NAME");
     command
         ->add_option("--mode", call_.mode,
@@ -251,6 +260,7 @@ class CommandLine {
     CLI::App* runtime = program_.add_subcommand("runtime", "Control the background process");
     runtime->require_subcommand(1);
     command(runtime, "stop", "Stop it, and unload the model", runtime_stop);
+    command(runtime, "restart", "Restart an engine that has stalled", runtime_restart);
     command(runtime, "run", "", runtime_run)->group("");
   }
 

@@ -33,6 +33,7 @@ std::span<const Setting* const> all_settings() {
                                         &kInbox,
                                         &kInstructions,
                                         &kStandBy,
+                                        &kStallTime,
                                         &kRemoteOllama,
                                         &kWebSearch,
                                         &kSearxng,

@@ -59,6 +59,9 @@ inline constexpr Setting kKeepVersions{
 inline constexpr Setting kInbox{"inbox", "Inbox.md", "The note that takes captures"};
 inline constexpr Setting kInstructions{"instructions", "",
                                        "What every model is told about how to answer"};
+inline constexpr Setting kStallTime{
+    "stall-time", "15", "Seconds for which a local engine may idle before Restart is offered",
+    "",           1,    3600};
 inline constexpr Setting kStandBy{
     "stand-by", "", "Models to try in turn when the chosen one fails, separated by spaces"};
 inline constexpr Setting kRemoteOllama{

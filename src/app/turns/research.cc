@@ -10,6 +10,7 @@
 #include "app/turns/earlier_answers.h"
 #include "app/turns/filtering.h"
 #include "app/turns/finding.h"
+#include "app/turns/turn_models.h"
 #include "app/vaults/scans.h"
 #include "app/web/web_turn.h"
 #include "chat/commands.h"
@@ -188,7 +189,12 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
         app, assistance, reach.conversation, question, history,
         {.model = open_model, .equip = no_tools, .on_event = on_event, .stop = monitor.stop});
   }
-  if (const auto help = help_question(question, history.asked, reach, monitor)) {
+  const bool has_images = !reach.images.empty();
+  if (has_images && (!model || model->provider == ModelChoice::Provider::agent)) {
+    fail(Fault::usage, "an image needs a chat model that can see; choose one, or remove the image");
+  }
+  if (const auto help =
+          has_images ? std::nullopt : help_question(question, history.asked, reach, monitor)) {
     return answer_from_docs(
         app, *help, history,
         {.model = open_model, .equip = no_tools, .on_event = on_event, .stop = monitor.stop});
@@ -207,7 +213,7 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
     notes += vault->index().snapshot()->totals().notes;
   }
   const std::optional<Reach> of_card = reach_of_card(reach, question, on_event);
-  if (!of_card && notes > 0 && !is_task) {
+  if (!of_card && notes > 0 && !is_task && !has_images && reach.compared.empty()) {
     if (auto card = find_notes(reach, question, reach.card, on_event, monitor)) {
       return said_at_once(*std::move(card), on_event);
     }
@@ -237,9 +243,10 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
   if (of_card) before.asked.clear();
   Answer answer =
       answer_with_web(app, assistance, reach.conversation, question, before,
-                      {.has_notes = notes > 0 || is_task,
+                      {.has_notes = notes > 0 || is_task || has_images,
                        .rewrite = rewrite,
                        .pinned = used.pinned,
+                       .images = reach.images,
                        .find_evidence = std::bind_front(&Research::find_evidence, &research),
                        .model = open_model,
                        .embed = std::bind_front(&Research::embed, &research),
@@ -264,6 +271,10 @@ Answer ask(App& app, const History& history, std::string_view question, const Re
            Assistance assistance, const std::optional<ModelChoice>& model,
            const ModelOptions& options, const EventSink& on_event, const Monitor& monitor) {
   check_question(question);
+  // With tools, they would no longer read the same.
+  if (!reach.compared.empty() && std::exchange(assistance.mode, Mode::notes) != Mode::notes) {
+    on_event({Event::Kind::mode, name_of(Mode::notes)});
+  }
   std::optional<Foreground> foreground(app.home());
   Guidance& guidance = assistance.guidance;
   if (guidance.approver) {

@@ -21,6 +21,8 @@ struct Reach {
   bool deeper = false;
   std::string conversation;    // Its own answers are history, and are not searched.
   const Json* card = nullptr;  // The found notes that the question may refer to.
+  std::vector<Image> images;
+  std::vector<ModelChoice> compared;  // If there are any, these answer side by side.
 };
 
 // One turn, from fresh notes to the answer, with background work paused unless a card waits. The

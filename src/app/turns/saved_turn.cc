@@ -4,7 +4,9 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "app/turns/comparing.h"
 #include "app/turns/finding.h"
+#include "app/turns/images.h"
 #include "app/turns/past_tasks.h"
 #include "app/turns/saved_history.h"
 #include "grounding/saved/passage_bounds.h"
@@ -99,6 +101,7 @@ void add_to(TurnLog& log, const Event& event, const HeldVaults& vaults) {
       return add("usage", to_json(TokenCount{event.usage.input_tokens, event.usage.output_tokens,
                                              event.usage.dollars}));
     case Event::Kind::details: {
+      if (event.details->contains("piece")) return add("piece", event.details->at("piece"));
       Json details = *event.details;
       add_vault_ids(details, vaults);
       return add("details", details);
@@ -169,9 +172,11 @@ Answer answer_logged(App& app, TurnLog& log, const TurnFiles& files, const TurnS
   };
   const OffLimits off_limits(app, setting.model, setting.monitor.stop);
   const Json card = card_before(app.conversations(), turn.id);
-  Reach reach = reach_of(turn, files, find_vault, off_limits, on_event);
+  Reach reach = reach_of(turn, without_images(files), find_vault, off_limits, on_event);
   reach.conversation = turn.conversation;
   reach.card = &card;
+  reach.images = images_in(files);
+  reach.compared = compared_in(turn);
   SavedHistory saved = saved_history(app, turn, find_vault, off_limits, on_event, setting.monitor);
   Assistance assistance{.mode = turn.mode,
                         .mode_is_chosen = setting.mode_is_chosen,
