@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cli/agent_commands.h"
 #include "cli/commands.h"
 #include "cli/connection_commands.h"
 #include "cli/model_commands.h"
@@ -27,6 +28,7 @@ class CommandLine {
     declare_tools();
     declare_models();
     declare_connections();
+    declare_agents();
     declare_settings();
   }
 
@@ -302,6 +304,24 @@ class CommandLine {
     command(all, "rm", "Remove one, and its key", connection_remove)
         ->add_option("NAME", call_.text)
         ->required();
+  }
+
+  void declare_agents() {
+    CLI::App* agents = program_.add_subcommand("agent", "Manage external agents, such as Codex");
+    agents->require_subcommand(1);
+    const auto named = [&](const char* name, const char* help, Handler handler) {
+      CLI::App* action = command(agents, name, help, handler);
+      action->add_option("NAME", call_.text)->required();
+      return action;
+    };
+    json_option(command(agents, "list", "List them, and what each still needs", agent_list));
+    json_option(named("enable", "Let one be chosen, as --model agent:NAME", agent_enable))
+        ->add_flag("--acknowledge", call_.yes,
+                   "Agree that it works outside ibid's ignore rules and approvals");
+    named("disable", "Turn one off", agent_disable);
+    json_option(named("check", "Start one, to see whether it is signed in", agent_check));
+    json_option(named("program", "Set the program that is started", agent_program))
+        ->add_option("PROGRAM", call_.value, "A name or a path; by default, the usual one");
   }
 
   void declare_settings() {

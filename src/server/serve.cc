@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "mcp/http.h"
 #include "mcp/running_app.h"
+#include "server/agent_routes.h"
 #include "server/compare_routes.h"
 #include "server/connection_routes.h"
 #include "server/help_routes.h"
@@ -89,6 +90,7 @@ void run_server(const Home& home, const ServeOptions& options,
   add_version_routes(router, workspace);
   add_file_routes(router, workspace);
   add_task_routes(router, workspace);
+  add_agent_routes(router, workspace);
   add_compare_routes(router, workspace);
   add_web_search_routes(router, app);
   add_connection_routes(router, workspace);

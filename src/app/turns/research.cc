@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "app/agents/agent_turn.h"
 #include "app/assistant/notes_used.h"
 #include "app/assistant/setting_words.h"
 #include "app/assistant/todo.h"
@@ -309,6 +310,10 @@ Answer ask(App& app, const History& history, std::string_view question, const Re
   }
   if (auto added = add_task_in_words(question, assistance, watched, monitor.stop)) {
     return said_at_once(*std::move(added), on_event);
+  }
+  if (model && model->provider == ModelChoice::Provider::agent) {
+    foreground.reset();
+    return ask_agent(app, history, question, reach, assistance, *model, options, on_event, monitor);
   }
   return answer_from(app, history, question, reach, assistance, used_notes, outflow, model, options,
                      watched, monitor);

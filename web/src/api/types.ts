@@ -196,6 +196,7 @@ export type Details = {
   card?: Card;
   scan?: NoteLink & { pages: number };
   limit?: Limit;
+  agent?: { name: string; vault_id: string };
   suggested_tasks?: string[];
 };
 export type TurnEvent =

@@ -12,6 +12,7 @@ import {
   Telescope,
 } from "lucide-preact";
 import { useState } from "preact/hooks";
+import { RecoveredChanges } from "../agents/RecoveredChanges";
 import type { Turn } from "../api/types";
 import { Changes } from "../assistant/Changes";
 import { NextSteps, Steering, Work } from "../assistant/Work";
@@ -122,7 +123,7 @@ export function TurnView({ turn: shown }: { turn: Signal<Turn> }) {
       {card && over && <NoteCard turn={turn} card={card} latest={latest} />}
       {!card && <Work turn={turn} />}
       {state === "failed" && <Failure turn={turn} />}
-      {over && hasChanges(turn) && <Changes turn={turn} />}
+      {over && (hasChanges(turn) ? <Changes turn={turn} /> : <RecoveredChanges turn={turn} />)}
       {over && <NextSteps turn={turn} latest={latest} />}
       {cautioned && <Caution turn={turn} onClick={() => setSourcesOpen(true)} />}
       {over && !card && sources.length > 0 && (

@@ -1,4 +1,5 @@
 import {
+  Bot,
   Cpu,
   Folder,
   Keyboard,
@@ -11,6 +12,7 @@ import {
 } from "lucide-preact";
 import type { ComponentType } from "preact";
 import { useState } from "preact/hooks";
+import { Agents } from "../agents/Agents";
 import { api } from "../api/client";
 import type { Setting } from "../api/types";
 import { commands, keysOf } from "../shell/commands";
@@ -174,6 +176,7 @@ const SECTIONS: Record<SettingsSection, { icon: Icon; Body: ComponentType }> = {
   general: { icon: Settings2, Body: General },
   folders: { icon: Folder, Body: Folders },
   models: { icon: Cpu, Body: withAi(Models) },
+  agents: { icon: Bot, Body: withAi(Agents) },
   tools: { icon: Wrench, Body: withAi(Tools) },
   connect: { icon: Plug, Body: withAi(Connect) },
   search: { icon: Search, Body: () => <SettingRows search /> },
