@@ -2,14 +2,47 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/agents/agents.h"
+#include "app/connections/reach.h"
+#include "app/models/model_lists.h"
+#include "app/models/preferences.h"
 #include "base/error.h"
+#include "connectors/web_search.h"
 #include "inference/search_model.h"
+#include "llm/ollama.h"
+#include "tools/writing/setting_tool.h"
 
 namespace ibid {
 
-std::vector<ModelInfo> available_models(const Home& home) {
-  std::vector<ModelInfo> models = built_in_models(home);
-  models.append_range(ollama_models().value_or(std::vector<ModelInfo>()));
+namespace {
+
+// The model under the name by which it is listed, and whether it is local.
+ModelInfo checked_model(App& app, std::string_view name, const std::stop_token& stop) {
+  ModelInfo info{.choice = ModelChoice::parse(name), .local = false};
+  ModelChoice& choice = info.choice;
+  if (choice.provider == ModelChoice::Provider::agent) {
+    if (const AgentState agent = agent_state(app, choice.name); !agent.enabled) {
+      fail(Fault::usage, "{} is not enabled. {}", agent.label, agent.advice);
+    }
+    return info;
+  }
+  const auto model = reach_model(app, choice, model_options(app.settings()), stop);
+  info.local = model->is_local();
+  if (choice.provider == ModelChoice::Provider::built_in) choice.name = model->name();
+  if (choice.provider == ModelChoice::Provider::ollama) choice.name = without_latest(choice.name);
+  if (!choice.url.empty()) {
+    // An endpoint would have to be called again for its facts.
+    const bool has_facts = choice.provider == ModelChoice::Provider::ollama;
+    remember_named(app, {info, has_facts ? model->facts() : ModelFacts()});
+  }
+  return info;
+}
+
+}  // namespace
+
+std::vector<ModelInfo> available_models(App& app) {
+  std::vector<ModelInfo> models = built_in_models(app.home());
+  if (may_use_ollama(app)) models.append_range(ollama_models().value_or(std::vector<ModelInfo>()));
   return models;
 }
 
@@ -29,11 +62,15 @@ Json to_json(const ModelInfo& model, bool in_use) {
           {"parameters", model.parameters}, {"quantization", model.quantization}};
 }
 
-std::unique_ptr<ChatModel> use_model(App& app, std::string_view name, const std::stop_token& stop) {
-  ModelChoice choice = ModelChoice::parse(name);
-  auto model = connect(choice, model_options(app.settings()), app.home(), stop);
-  if (choice.provider == ModelChoice::Provider::built_in) choice.name = model->name();
-  app.settings().set(setting::kChatModel, choice.text());
+ModelInfo use_model(App& app, std::string_view name, const std::stop_token& stop) {
+  ModelInfo model = checked_model(app, name, stop);
+  app.settings().set(setting::kChatModel, model.choice.text());
+  return model;
+}
+
+ModelInfo pick_model(App& app, std::string_view name, const std::stop_token& stop) {
+  ModelInfo model = checked_model(app, name, stop);
+  if (model.local) app.settings().set(setting::kChatModel, model.choice.text());
   return model;
 }
 
@@ -60,7 +97,9 @@ ModelInfo drop_model(App& app, std::string_view name, const Monitor& monitor) {
 std::string checked_setting(const Setting& setting, std::string_view value) {
   if (&setting == &setting::kSearchModel) return search_model(value).name;
   if (&setting == &setting::kChatModel) return ModelChoice::parse(value).text();
-  return std::string(value);
+  if (&setting == &setting::kInstructions) check_instructions(value);
+  if (&setting == &setting::kSearxng && !value.empty()) return checked_service_address(value);
+  return checked_preference(setting, value);
 }
 
 }  // namespace ibid

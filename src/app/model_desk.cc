@@ -1,6 +1,7 @@
 #include "app/model_desk.h"
 
 #include "app/chat_models.h"
+#include "app/connections/reach.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -15,7 +16,7 @@ constexpr std::chrono::seconds kKnownFor{30};
 ModelDesk::InUse ModelDesk::ask(const ModelChoice& choice, const std::stop_token& stop) {
   InUse model{.name = choice.text(), .local = choice.provider == ModelChoice::Provider::built_in};
   try {
-    model.local = connect(choice, model_options(app_.settings()), app_.home(), stop)->is_local();
+    model.local = reach_model(app_, choice, model_options(app_.settings()), stop)->is_local();
   } catch (const std::exception& error) {
     model.problem = error.what();
   }
@@ -26,9 +27,12 @@ std::optional<ModelDesk::InUse> ModelDesk::in_use() {
   const auto choice = model_in_use(app_);
   if (!choice) return std::nullopt;
   if (choice->provider == ModelChoice::Provider::built_in) return ask(*choice, {});
+  if (choice->provider == ModelChoice::Provider::agent) return InUse{.name = choice->text()};
   const bool may_ask = ai_is_on(app_.settings());
   const std::scoped_lock lock(mutex_);
   const bool known = known_ && known_->name == choice->text();
+  // A connection may have been pointed elsewhere.
+  if (known && known_->local && is_known_remote(app_, *choice)) known_->local = false;
   // An endpoint may be another's machine, which is not called again while all is well.
   const bool outdated =
       known && Clock::now() - known_at_ > kKnownFor &&
@@ -47,9 +51,18 @@ std::optional<ModelDesk::InUse> ModelDesk::in_use() {
 }
 
 void ModelDesk::use(std::string_view name, const std::stop_token& stop) {
-  const bool local = use_model(app_, name, stop)->is_local();
+  now_using(use_model(app_, name, stop));
+}
+
+ModelInfo ModelDesk::pick(std::string_view name, const std::stop_token& stop) {
+  ModelInfo model = pick_model(app_, name, stop);
+  if (model.local) now_using(model);
+  return model;
+}
+
+void ModelDesk::now_using(const ModelInfo& model) {
   const std::scoped_lock lock(mutex_);
-  known_ = {.name = ModelChoice::parse(name).text(), .local = local};
+  known_ = {.name = model.choice.text(), .local = model.local};
   known_at_ = Clock::now();
   feed_.post_state();
 }

@@ -8,6 +8,7 @@
 #include "app/activity.h"
 #include "app/app.h"
 #include "app/change_feed.h"
+#include "llm/model_library.h"
 
 namespace ibid {
 
@@ -31,6 +32,8 @@ class ModelDesk {
   std::optional<InUse> in_use();
   // See use_model.
   void use(std::string_view name, const std::stop_token& stop);
+  // See pick_model.
+  ModelInfo pick(std::string_view name, const std::stop_token& stop);
 
   // A failed one stays until the next is started, or it is stopped.
   std::optional<Download> download();
@@ -40,6 +43,7 @@ class ModelDesk {
 
  private:
   InUse ask(const ModelChoice& choice, const std::stop_token& stop);
+  void now_using(const ModelInfo& model);
 
   App& app_;
   ChangeFeed& feed_;

@@ -13,6 +13,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/asker.h"
+#include "cli/model_commands.h"
 #include "cli/terminal.h"
 
 namespace ibid::cli {
@@ -25,12 +26,18 @@ constexpr std::string_view kGreeting =
 constexpr std::string_view kHelp = R"(/mode [notes|read|change]  no tools, those that read, or all
 /create /edit /tag /rename /tasks WORDS  one request in Change mode
 /todo WORDS     add a task, with no model
+/web WORDS      search the web, after showing the query
 /review         show a task's changes together before any is made; again to turn off
 /undo [task]    take back the last change, or its whole task
 /continue       go on with a task that was paused or stopped
 /grants [reset] what you have allowed in this conversation
+/model [WORDS]  list models, or choose one; a remote one holds for this conversation
+/context        how the last question used the model's context
+/compare A,B WORDS  ask several models; /pick N goes on with one
+/attach [FILE]  send a file or an image with each question; alone, stop that
 /check          test again whether the model can call tools
 /deeper         ask again with a wider search
+/help TOPIC     show a section of the docs, to ask about it
 /new  /quit
 While a task runs, a line steers it, and /next WORDS queues another.
 /queue [run|clear]  a queue that has paused)";
@@ -50,8 +57,9 @@ std::optional<std::string> next_line(const std::string& prompt) {
 // "all edits", some tools, or nothing.
 std::string granted(const Grants& grants) {
   const Json json = grants.json();
-  return json["all_edits"] ? "all edits"
-                           : join(json["tools"].get<std::vector<std::string>>(), ", ");
+  auto allowed = json["tools"].get<std::vector<std::string>>();
+  if (json["all_edits"]) allowed.insert(allowed.begin(), "all edits");
+  return join(allowed, ", ");
 }
 
 bool made_changes(const TurnRecord::Call& call) {
@@ -123,6 +131,8 @@ class Chat {
     const std::string_view name = text.substr(0, text.find(' '));
     const std::string_view rest = trim(text.substr(name.size()));
     if (name == "/mode") return set_mode(rest);
+    if (name == "/model") return pick_model(rest);
+    if (text == "/context") return print_context(last_turn());
     if (name == "/undo") return undo(rest);
     if (name == "/queue") return show_queue(rest);
     if (name == "/grants") return show_grants(rest);
@@ -130,7 +140,11 @@ class Chat {
     if (text == "/continue" || text == "/deeper") return go_on(text == "/deeper");
     if (text == "/new") {
       queue_.clear();
+      const auto before = asker_.choice();
       asker_.start_afresh();
+      if (const auto now = asker_.choice(); now != before) {
+        tell(now ? formatted("{} answers again.", now->text()) : "Answers are quotes again.");
+      }
     } else if (text == "/review") {
       asker_.set_review(!asker_.reviews());
       tell(asker_.reviews() ? "A task's changes are shown together."
@@ -148,6 +162,19 @@ class Chat {
     if (!name.empty()) asker_.set_mode(mode_from(name));
     tell(formatted("Mode: {}.", name_of(asker_.mode())));
     if (is_terminal(stdin)) asker_.warm();
+  }
+
+  void pick_model(std::string_view words) {
+    const auto model = pick_or_list(asker_.vault().app(), words, asker_.choice());
+    if (!model) return;
+    asker_.hold(model->choice, model->local);
+    if (is_terminal(stdin)) asker_.warm();
+  }
+
+  TurnRecord last_turn() {
+    std::vector<TurnRecord> turns = asker_.turns();
+    if (turns.empty()) fail(Fault::usage, "ask a question first");
+    return std::move(turns.back());
   }
 
   void undo(std::string_view what) {

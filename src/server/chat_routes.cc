@@ -3,10 +3,12 @@
 #include <nlohmann/json.hpp>
 
 #include "app/assistant/tool_support.h"
-#include "app/turns/scopes.h"
+#include "app/privacy/outflow.h"
+#include "app/turns/images.h"
 #include "app/turns/turns.h"
 #include "app/vaults/workspace.h"
 #include "server/routes.h"
+#include "store/sent_log.h"
 
 namespace ibid {
 namespace {
@@ -50,6 +52,8 @@ Ask ask_from(const Json& body) {
           .scope = scope_in(body),
           .replace = field<std::string>(body, "replace").value_or(""),
           .deeper = field<bool>(body, "deeper").value_or(false),
+          .model = field<std::string>(body, "model"),
+          .compare = field<std::vector<std::string>>(body, "compare"),
           .mode = mode_in(body),
           .review = field<bool>(body, "review")};
   if (const Json* notes = given(body, "selected")) {
@@ -103,6 +107,7 @@ void add_conversation_routes(Router& router, Workspace& workspace, Turns& turns)
       turns.vaults_changed(id);
     }
     const ConversationRecord changed = app.conversations().change(id, change);
+    if (change.deleted == true) erase_sent_in(app.home(), id);
     workspace.feed().post_conversations();
     return to_json(changed);
   });
@@ -168,12 +173,16 @@ void add_guiding_routes(Router& router, App& app, Turns& turns) {
 
 void add_tool_support_routes(Router& router, Workspace& workspace) {
   App& app = workspace.app();
-  router.json("GET", "/api/model/tools",
-              [&](const Request&) { return remembered_tool_support(app, workspace.chat_model()); });
-  router.json("POST", "/api/model/tools", [&](const Request& request) {
-    const auto choice = workspace.chat_model();
-    if (choice) {
-      const auto model = connect(*choice, model_options(app.settings()), app.home(), request.stop);
+  const auto named = [&](const std::optional<std::string>& name) {
+    return name && workspace.ai() ? ModelChoice::parse(*name) : workspace.chat_model();
+  };
+  router.json("GET", "/api/model/tools", [&, named](const Request& request) {
+    return remembered_tool_support(app, named(request.value("model")));
+  });
+  router.json("POST", "/api/model/tools", [&, named](const Request& request) {
+    const auto choice = named(field<std::string>(request.json(), "model"));
+    if (choice && choice->provider != ModelChoice::Provider::agent) {
+      const auto model = Outflow(app).reach(*choice, model_options(app.settings()), request.stop);
       calls_tools(app, *choice, *model, field<bool>(request.json(), "again").value_or(false),
                   request.stop);
     }
@@ -196,7 +205,7 @@ void add_chat_routes(Router& router, Workspace& workspace, Turns& turns) {
     return Json();
   });
   router.json("POST", "/api/attachments/check", [](const Request& request) {
-    read_attachment(file_from(request.json()));
+    check_attachment(file_from(request.json()));
     return Json();
   });
 }

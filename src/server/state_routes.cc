@@ -6,7 +6,9 @@
 #include "app/vaults/live_vault.h"
 #include "app/vaults/workspace.h"
 #include "base/text.h"
+#include "server/model_routes.h"
 #include "server/workspace_routes.h"
+#include "store/preferences.h"
 #include "vault/folders.h"
 
 namespace ibid {
@@ -15,22 +17,13 @@ namespace {
 constexpr std::string_view kLayout = "layout";
 constexpr std::size_t kMaxLayoutBytes = 1'000'000;
 
-Json progress_json(const Activity& activity) {
-  Json json = {{"what", activity.what},
-               {"done", activity.done},
-               {"total", activity.total},
-               {"unit", activity.unit == Progress::Unit::bytes ? "bytes" : "items"}};
-  if (activity.seconds_left) json["seconds_left"] = *activity.seconds_left;
-  return json;
-}
-
 Json vault_json(LiveVault& live) {
   const LiveVault::Status status = live.status();
   const Path& root = live.vault().root();
   Json json = {{"id", live.vault().id()}, {"name", root.filename().native()},
                {"root", root.native()},   {"present", status.present},
                {"notes", status.notes},   {"paused", status.paused}};
-  if (status.indexing) json["indexing"] = progress_json(*status.indexing);
+  if (status.indexing) json["indexing"] = to_json(*status.indexing);
   if (!status.notice.empty()) json["notice"] = status.notice;
   return json;
 }
@@ -131,7 +124,7 @@ class StateCalls {
   Json models(const Request&) {
     const auto in_use = model_in_use(app_);
     Json all = Json::array();
-    for (const ModelInfo& model : available_models(app_.home())) {
+    for (const ModelInfo& model : available_models(app_)) {
       all.push_back(to_json(model, model.choice == in_use));
     }
     const Recommendation advice = recommend_model();
@@ -174,20 +167,21 @@ class StateCalls {
 
   Json state_json() {
     Json json = {{"version", version()}, {"ai", workspace_.ai()}, {"vaults", Json::array()}};
+    json["preferences"] = view_preferences(app_.settings());
     for (const auto& live : workspace_.live_vaults()) {
       json["vaults"].push_back(vault_json(*live));
       if (live->vault().id() == start_vault_) json["start_vault"] = start_vault_;
     }
     for (const ScanDesk::Status& scan : workspace_.scans().scans()) {
       Json& shown = json["scans"].emplace_back(Json{{"vault", scan.vault}, {"path", scan.path}});
-      if (scan.progress) shown["progress"] = progress_json(*scan.progress);
+      if (scan.progress) shown["progress"] = to_json(*scan.progress);
       if (!scan.error.empty()) shown["error"] = scan.error;
     }
     if (Json cards = workspace_.cards().outside_cards(); !cards.empty()) json["cards"] = cards;
     // The download first: once that is over, its model is in use.
     if (const auto download = models_.download()) {
       Json& shown = json["download"] = {{"source", download->source}};
-      if (download->progress) shown["progress"] = progress_json(*download->progress);
+      if (download->progress) shown["progress"] = to_json(*download->progress);
       if (!download->error.empty()) shown["error"] = download->error;
     }
     if (const auto model = models_.in_use()) {
@@ -238,6 +232,7 @@ void add_state_routes(Router& router, Workspace& workspace, ModelDesk& models, T
   add("DELETE", "/api/models", &StateCalls::remove_model);
   add("POST", "/api/download", &StateCalls::start_download);
   add("DELETE", "/api/download", &StateCalls::stop_download);
+  add_model_routes(router, workspace, models, turns);
 }
 
 }  // namespace ibid

@@ -290,6 +290,19 @@ TurnEvent Conversations::end_turn(const TurnRecord& turn, std::span<const TurnEv
   return end;
 }
 
+void Conversations::revise_turn(const TurnRecord& turn) {
+  const auto lock = enter();
+  Transaction transaction(database_, Transaction::Mode::write);
+  database_.prepare("DELETE FROM cited_answers WHERE turn = ?").run(turn.id);
+  database_.prepare("DELETE FROM summaries WHERE conversation = ?").run(turn.conversation);
+  database_.prepare("UPDATE conversations SET updated = max(updated + 1, ?) WHERE id = ?")
+      .run(epoch_millis(), turn.conversation);
+  TurnRecord again = turn;
+  --again.events;  // Its `end` is counted anew.
+  write_end(again, read_log(turn.id));
+  transaction.commit();
+}
+
 std::vector<PastTurn> Conversations::turns_before(std::string_view turn) {
   const auto lock = enter();
   Statement rows = database_.prepare(

@@ -187,6 +187,12 @@ ConversationRecord Conversations::conversation(std::string_view id) {
   return read_conversation(id, false);
 }
 
+std::string Conversations::choice_of(std::string_view id) {
+  const std::scoped_lock lock(mutex_);
+  Statement row = database_.prepare("SELECT choice FROM conversations WHERE id = ?");
+  return row.with(id).next() ? std::string(row.text(0)) : "";
+}
+
 ConversationRecord Conversations::change(std::string_view id, const ConversationChange& change) {
   const auto lock = enter();
   Transaction transaction(database_, Transaction::Mode::write);

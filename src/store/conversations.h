@@ -87,6 +87,8 @@ class Conversations {
   ConversationRecord create(const Scope& scope);
   // A deleted conversation is not found.
   ConversationRecord conversation(std::string_view id);
+  // Empty, too, if there is no such conversation.
+  std::string choice_of(std::string_view id);
   ConversationRecord change(std::string_view id, const ConversationChange& change);
   // Those with a turn: pinned first, then newest. Words match whatever their case and accents.
   std::vector<ConversationRecord> list(const ConversationFilter& filter);
@@ -110,6 +112,8 @@ class Conversations {
   void append(std::string_view turn, std::span<const TurnEvent> events);
   // `log` is all of the turn's events before `end`, which this returns.
   TurnEvent end_turn(const TurnRecord& turn, std::span<const TurnEvent> log);
+  // Stores a finished turn again, with another answer.
+  void revise_turn(const TurnRecord& turn);
 
   // Erases what turns hold of the note: quotes, the answers that cite it, and what tools read or
   // wrote. Questions stay. Returns the number of turns.

@@ -228,7 +228,8 @@ test("the model is picked here, a remote one is announced, and AI can be off", a
   const { model } = await ibid.state();
   scripted.reply("Kept for later [1].");
   await ask(app);
-  await choose(app, /^Model:/, "No model");
+  await button(app, /^Model:/).click();
+  await app.getByRole("option", { name: "No model" }).click();
   await expect(button(app, "Model: No model")).toBeVisible();
 
   // The same scripted server, under a name that marks a model as backed by a cloud.
@@ -271,7 +272,9 @@ test.describe("with the built-in runtime", () => {
       return download?.error ?? download?.source;
     };
     await expect.poll(stillRunning, { timeout: 400_000 }).toBeUndefined();
-    await choose(app, /^Model:/, /SmolLM2-135M/i);
+    await button(app, /^Model:/).click();
+    await app.getByRole("combobox", { name: "Find a model" }).fill("SmolLM2-135M");
+    await app.keyboard.press("Enter");
     await expect(button(app, /^Model: SmolLM2/i)).toBeVisible();
     await send(app, QUESTION);
     await expect(turns(app).locator(".chat-usage")).toContainText(

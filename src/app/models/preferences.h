@@ -19,6 +19,9 @@ struct ModelPreferences {
   std::optional<double> output_price;
 };
 
+// Throws Fault::limit if they are too long.
+void check_instructions(std::string_view text);
+
 ModelPreferences preferences_of(App& app, const ModelChoice& choice);
 // `change` has some of the fields of `Preferences` in docs/models.md, with null to clear one.
 // Throws Fault::usage or Fault::limit, and then changes nothing. `efforts` are the model's levels.

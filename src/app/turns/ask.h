@@ -24,6 +24,7 @@ struct Ask {
   std::string replace;
   bool deeper = false;
   std::optional<std::string> model;  // For this turn alone. A rerun does not inherit it.
+  std::optional<std::vector<std::string>> compare;  // The models that answer side by side.
   std::optional<Mode> mode;
   std::optional<bool> review;
   std::optional<std::vector<NoteRef>> selected;

@@ -5,10 +5,13 @@
 
 #include "app/assistant/todo.h"
 #include "app/assistant/tool_support.h"
+#include "app/turns/comparing.h"
+#include "app/turns/images.h"
 #include "app/turns/past_tasks.h"
 #include "app/turns/saved_turn.h"
 #include "app/vaults/workspace.h"
 #include "base/text.h"
+#include "llm/ollama.h"
 #include "vault/exclusions.h"
 
 namespace ibid {
@@ -48,8 +51,11 @@ void drop_idle_note(TurnRecord& turn, TurnFiles& files) {
 }
 
 // Who gets the notes. Another model in the same place is no change of that.
-std::string provider_of(std::optional<ModelChoice> model) {
-  return model ? formatted("{} {}", std::to_underlying(model->provider), model->url) : "";
+std::string provider_of(const std::optional<ModelChoice>& model) {
+  if (!model) return "";
+  const bool is_agent = model->provider == ModelChoice::Provider::agent;
+  return formatted("{} {} {} {}", std::to_underlying(model->provider), model->url,
+                   is_agent ? model->name : model->connection, has_cloud_tag(model->name));
 }
 
 std::vector<std::string> vaults_of(const Scope& scope) {
@@ -66,10 +72,7 @@ void check(const TurnRecord& turn, const TurnFiles& files) {
   if (turn.selected.size() > kMaxChosenNotes) {
     fail(Fault::limit, "select at most {} notes", kMaxChosenNotes);
   }
-  if (files.attachments.size() > kMaxAttachments) {
-    fail(Fault::limit, "attach at most {} files", kMaxAttachments);
-  }
-  for (const TurnFiles::File& file : files.attachments) read_attachment(file);
+  check_attachments(files);
 }
 
 std::shared_ptr<OpenVault> vault_or_null(Workspace& workspace, std::string_view id) {
@@ -108,6 +111,12 @@ Turns::~Turns() {
   running_.clear();
 }
 
+std::optional<ModelChoice> Turns::model_of(std::string_view conversation) {
+  if (conversation.empty() || !workspace_.ai()) return workspace_.chat_model();
+  const std::string held = workspace_.app().conversations().choice_of(conversation);
+  return held.empty() ? workspace_.chat_model() : ModelChoice::parse(held);
+}
+
 void Turns::warm(std::optional<Mode> mode, const std::vector<std::string>& vaults) {
   const auto model = workspace_.chat_model();
   if (!model) return;
@@ -136,6 +145,8 @@ std::pair<TurnRecord, TurnFiles> Turns::prepare(std::string_view conversation, A
     turn.selected = std::move(old.selected);
     files = store.files(turn.replaces);
   }
+  const auto model = ask.model ? ModelChoice::parse(*ask.model) : model_of(conversation);
+  if (model) turn.choice = model->text();
   apply_to(turn, files, std::move(ask));
   check(turn, files);
   if (turn.scope.vaults.empty() && turn.scope.notes.empty()) {
@@ -156,10 +167,12 @@ TurnRecord Turns::start(std::string_view conversation, Ask ask) {
   Conversations& store = app.conversations();
   std::vector<Path> without_ai = app.folders_without_ai();
   const std::optional<Mode> mode = ask.mode;
+  std::string details = plan_comparison(app, ask);
   auto [turn, files] = prepare(conversation, std::move(ask));
+  turn.details = std::move(details);
   TurnSetting setting{
       .find_vault = [this](std::string_view id) { return vault_or_null(workspace_, id); },
-      .model = workspace_.chat_model(),
+      .model = turn.choice.empty() ? std::nullopt : std::optional(ModelChoice::parse(turn.choice)),
       .model_options = model_options(app.settings())};
   const Mode fallback = turn.replaces.empty() ? default_mode(app, setting.model) : turn.mode;
   setting.mode_is_chosen = settle_mode(store, turn, mode, fallback) || turn.mode == Mode::change;
@@ -178,12 +191,13 @@ TurnRecord Turns::start(std::string_view conversation, Ask ask) {
                       .approver = workspace_.cards().approver(),
                       .steering = steering,
                       .on_written = [this](std::string_view id) {
+                        if (id.empty()) workspace_.settings_changed();  // No note was written.
                         if (vault_or_null(workspace_, id)) workspace_.notes_written(id);
                         workspace_.feed().post_conversations();  // The grants may have changed.
                       }};
   setting.on_ending = [this, &head](bool completed) { tasks_.ended(head.conversation, completed); };
   tasks_.started(head.conversation, head.id);
-  std::string provider = provider_of(setting.model);
+  std::string provider = provider_of(model_of(head.conversation));
   std::vector<std::string> vaults = vaults_of(head.scope);
   std::erase_if(vaults, [&](const std::string& id) { return !vault_or_null(workspace_, id); });
   running_.emplace_back(
@@ -255,13 +269,22 @@ bool Turns::settings_changed() {
     const bool lost_a_vault = std::ranges::any_of(
         running.vaults, [&](const std::string& id) { return !vault_or_null(workspace_, id); });
     // A plain answer is let finish.
-    if ((running.provider != provider || lost_a_vault) &&
+    if ((running.provider != provider_of(model_of(turn.conversation)) || lost_a_vault) &&
         (turn.mode == Mode::change || !running.log->folded().calls.empty())) {
       tasks_.clear_queue(turn.conversation);
       running.thread.request_stop();
     }
   }
   return is_another;
+}
+
+void Turns::model_changed(const std::string& conversation,
+                          const std::optional<ModelChoice>& before) {
+  if (!conversation.empty() && provider_of(before) != provider_of(model_of(conversation))) {
+    tasks_.clear_queue(conversation);
+    tasks_.end_grants(conversation);
+  }
+  settings_changed();
 }
 
 void Turns::vaults_changed(const std::string& conversation) {

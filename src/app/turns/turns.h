@@ -27,7 +27,9 @@ class Turns {
   // Stops those that still run, and waits until they are saved.
   ~Turns();
 
-  // Returns at once. The turn keeps the model that is chosen now.
+  // The conversation's own, else the default. Nothing while AI is off.
+  std::optional<ModelChoice> model_of(std::string_view conversation);
+  // Returns at once. The turn keeps the model that it asks for, or else that is chosen now.
   TurnRecord start(std::string_view conversation, Ask ask);
 
   // It is checked now, and started when those before it have ended.
@@ -52,6 +54,8 @@ class Turns {
   // be in a turn's history. Another provider of the model, or a vault less, ends tasks and queues.
   // Returns whether the provider is another.
   bool settings_changed();
+  // After a pick. What was queued or granted with one provider does not pass to another.
+  void model_changed(const std::string& conversation, const std::optional<ModelChoice>& before);
   // Ends the conversation's task, queue and grants.
   void vaults_changed(const std::string& conversation);
 
@@ -59,7 +63,7 @@ class Turns {
   struct Running {
     std::shared_ptr<TurnLog> log;
     std::vector<Path> without_ai;  // As it started.
-    std::string provider;
+    std::string provider;  // Of its conversation's model, as it started.
     std::vector<std::string> vaults;  // Those of its scope that were open.
     std::shared_ptr<Steering> steering;
     std::jthread thread;

@@ -1,11 +1,15 @@
 #include "app/turns/warming.h"
 
+#include "app/connections/reach.h"
+#include "app/models/preferences.h"
+#include "app/privacy/outflow.h"
 #include "chat/task_loop.h"
 #include "jobs/turns.h"
 
 namespace ibid {
 
 void Warming::warm(const ModelChoice& choice, const ModelOptions& options, Assistance assistance) {
+  if (choice.provider == ModelChoice::Provider::agent || is_known_remote(app_, choice)) return;
   const std::scoped_lock lock(mutex_);
   const std::pair use(choice, assistance.mode);
   const bool is_loaded = used_ == use && Clock::now() - used_at_ < options.keep_loaded;
@@ -15,8 +19,7 @@ void Warming::warm(const ModelChoice& choice, const ModelOptions& options, Assis
   thread_ = std::jthread(
       [this, choice, options, assistance = std::move(assistance)](const std::stop_token& stop) {
         try {
-          const auto model = connect(choice, options, app_.home(), stop);
-          if (model->is_local()) {
+          if (const auto model = background_model(app_, choice, options, stop)) {
             const Foreground foreground(app_.home());
             warm_prefix(*model, equipment_for(app_, assistance, choice, *model, stop), stop);
           }
@@ -27,6 +30,7 @@ void Warming::warm(const ModelChoice& choice, const ModelOptions& options, Assis
 }
 
 void Warming::was_asked(const ModelChoice& choice, Mode mode) {
+  note_use(app_, choice);
   const std::scoped_lock lock(mutex_);
   used_.emplace(choice, mode);
   used_at_ = Clock::now();

@@ -18,7 +18,7 @@ class Warming {
   // Returns at once. A remote model is sent nothing, and a failure is left for the question to
   // meet.
   void warm(const ModelChoice& choice, const ModelOptions& options, Assistance assistance);
-  // The model now has a longer prompt cached, which warming would cut back.
+  // The model now has a longer prompt cached, which warming would cut back, and is a recent one.
   void was_asked(const ModelChoice& choice, Mode mode);
 
  private:

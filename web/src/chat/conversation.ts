@@ -109,6 +109,14 @@ export function append(within: Conversation, turn: Turn) {
   rejoin();
 }
 
+/** Shows the server's newer record of the chat on screen, which may have no turn yet. */
+export function adopt(summary: Conversation) {
+  batch(() => {
+    conversation.value = summary;
+    conversationId.value = summary.id;
+  });
+}
+
 async function refreshList(stop: AbortSignal) {
   const { conversations } = await api.get<{ conversations: Listed[] }>("/conversations", {}, stop);
   recent.value = conversations;

@@ -2,6 +2,7 @@ import { Download, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Model, Models as Listing, State } from "../api/types";
+import { pickModel } from "../models/chosen";
 import { chooseModel } from "../state/actions";
 import { appState } from "../state/app";
 import { Button, IconButton } from "../ui/Button";
@@ -131,7 +132,8 @@ export function Models() {
   const choose = (name: string | null) => () => action.run(() => chooseModel(name));
   const remove = (name: string) => () =>
     action.run(() => api.delete("/models", { name }).then(() => setRemovals(removals + 1)));
-  const models = data?.models ?? [];
+  // A remote one is listed only if it was made the default by name.
+  const models = data?.models.filter(({ local, in_use }) => local || in_use) ?? [];
   const suggested = data?.recommended;
   const inUse = (one: Model) => model !== undefined && (one.in_use || one.name === model.name);
   return (
@@ -195,11 +197,11 @@ export function Models() {
           label="On an OpenAI-compatible server or your own Ollama"
           example="http://localhost:1234/v1#NAME or ollama:NAME"
           verb="Connect"
-          submit={chooseModel}
+          submit={pickModel}
         />
         <p class="muted">
-          A server on another machine receives your questions and passages of your notes. Its key is
-          read from IBID_API_KEY.
+          A server on another machine answers only in the chat on screen, and receives your
+          questions and passages of your notes. Its key is read from IBID_API_KEY.
         </p>
       </details>
     </>

@@ -2,7 +2,7 @@ import { ChevronRight, Plus, RefreshCw, Trash2 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
-import { appState } from "../state/app";
+import { chatModel } from "../models/chosen";
 import { Button, IconButton } from "../ui/Button";
 import { count, modelLabel } from "../ui/format";
 import { useAction, useFetched } from "../ui/hooks";
@@ -131,8 +131,8 @@ export function Tools() {
   const [adding, setAdding] = useState(false);
   const action = useAction();
   const { data, error } = useFetched(
-    () => api.get<ToolChoice>("/tools"),
-    [appState.value.model?.name, changes],
+    () => api.get<ToolChoice>("/tools", { model: chatModel.value?.name }),
+    [chatModel.value?.name, changes],
   );
   if (!data) return <Failure error={error} />;
   const { model } = data;
