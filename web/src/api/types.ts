@@ -23,6 +23,7 @@ export type Span = {
   line: number;
   plain: string;
   page?: number;
+  url?: string;
   earlier?: { conversation: string; turn: string };
 };
 export type Quoted = Span & { quote: string; fragment?: boolean };
@@ -35,6 +36,7 @@ export type State = {
   model?: { name: string; local: boolean; problem?: string };
   download?: { source: string; progress?: Progress; error?: string };
   scans?: (NoteRef & { progress?: Progress; error?: string })[];
+  preferences?: Record<string, string>;
   cards?: (WaitingCard & { client: string })[];
 };
 export type Vault = {
@@ -198,6 +200,7 @@ export type Details = {
   limit?: Limit;
   agent?: { name: string; vault_id: string };
   suggested_tasks?: string[];
+  web_offer?: { query: string; on: boolean };
 };
 export type TurnEvent =
   | { event: "status"; data: { text: string; at: number } }

@@ -94,7 +94,7 @@ function Footer({ turn, deeper }: { turn: Turn; deeper: boolean }) {
         <span class="truncate">
           {model
             ? modelLabel(model.name)
-            : text && (quoted ? `Quoted from ${details?.docs ? "the docs" : "your notes"}` : "No model was asked")}
+            : text && (quoted ? `Quoted from ${details?.docs ? "the docs" : sources[0]?.url ? "the web" : "your notes"}` : "No model was asked")}
         </span>
         {usage && model && <span>· {usageText(usage)}</span>}
       </span>

@@ -5,6 +5,7 @@ import {
   ClipboardCopy,
   FilePlus2,
   FileText,
+  Globe,
   History,
   Library,
   ListChecks,
@@ -30,13 +31,14 @@ import { copyConversation, saveConversation } from "./keep";
 
 export type Command = { name: string; label: string; icon: Icon; run: () => unknown };
 
-/** These are sent, with what is typed after them. Only /todo works without a model. */
+/** These are sent, with what is typed after them. Only /todo and /web work without a model. */
 const LEADS = [
   { name: "create", label: "Write a new note", icon: FilePlus2 },
   { name: "edit", label: "Change a note", icon: PencilLine },
   { name: "tag", label: "Add or remove tags", icon: Tag },
   { name: "rename", label: "Rename or move a note, with its links", icon: TextCursorInput },
   { name: "tasks", label: "Make tasks from a note", icon: ListChecks },
+  { name: "web", label: "Search the web, after showing the query", icon: Globe },
   { name: "todo", label: "Add a task, such as “call Adam tomorrow at 6pm”", icon: ListTodo },
 ];
 

@@ -2,7 +2,10 @@ import {
   Bot,
   Cpu,
   Folder,
+  Globe,
   Keyboard,
+  LayoutGrid,
+  PencilLine,
   Plug,
   Search,
   Settings2,
@@ -21,7 +24,9 @@ import { appState } from "../state/app";
 import type { SettingsSection } from "../state/bridge";
 import { dock, dockChat, type Dock } from "../state/dock";
 import { closeDialog, openDialog } from "../state/panes";
-import { theme, type Theme } from "../state/theme";
+import { Appearance, EditorSettings, Features, hasOwnRow } from "../preferences/Preferences";
+import { Segments } from "../preferences/rows";
+import { WebSearch } from "../websearch/WebSearch";
 import { IconButton, type Icon } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { capitalised } from "../ui/format";
@@ -34,43 +39,10 @@ import { Models } from "./Models";
 import { Tools } from "./Tools";
 import "./setup.css";
 
-type SegmentsProps<T extends string> = {
-  label: string;
-  value: T;
-  choices: Record<T, string>;
-  choose: (value: T) => void;
-};
-
-function Segments<T extends string>({ label, value, choices, choose }: SegmentsProps<T>) {
-  return (
-    <div class="setting" role="radiogroup" aria-label={label}>
-      <span class="grow item-name">{label}</span>
-      <div class="segments">
-        {(Object.keys(choices) as T[]).map((choice) => (
-          <label>
-            <input
-              type="radio"
-              name={label}
-              checked={choice === value}
-              onChange={() => choose(choice)}
-            />
-            {choices[choice]}
-          </label>
-        ))}
-      </div>
-    </div>
-  );
-}
-
 function General() {
   return (
     <>
-      <Segments<Theme>
-        label="Theme"
-        value={theme.value}
-        choices={{ system: "System", light: "Light", dark: "Dark" }}
-        choose={(chosen) => (theme.value = chosen)}
-      />
+      <Appearance />
       <Segments<Dock>
         label="Place of the chat"
         value={dock.value}
@@ -147,7 +119,7 @@ function SettingRows({ search }: { search: boolean }) {
     <>
       <Failure error={error} />
       {data?.settings
-        .filter(({ name }) => !SET_ELSEWHERE.includes(name) && name in SEARCH_SETTINGS === search)
+        .filter(({ name }) => !SET_ELSEWHERE.includes(name) && !hasOwnRow(name) && name in SEARCH_SETTINGS === search)
         .map((setting) => (
           <SettingRow key={setting.name} setting={setting} />
         ))}
@@ -174,12 +146,15 @@ function Shortcuts() {
 
 const SECTIONS: Record<SettingsSection, { icon: Icon; Body: ComponentType }> = {
   general: { icon: Settings2, Body: General },
+  editor: { icon: PencilLine, Body: EditorSettings },
+  features: { icon: LayoutGrid, Body: Features },
   folders: { icon: Folder, Body: Folders },
   models: { icon: Cpu, Body: withAi(Models) },
   agents: { icon: Bot, Body: withAi(Agents) },
   tools: { icon: Wrench, Body: withAi(Tools) },
   connect: { icon: Plug, Body: withAi(Connect) },
   search: { icon: Search, Body: () => <SettingRows search /> },
+  "web-search": { icon: Globe, Body: withAi(WebSearch) },
   advanced: { icon: SlidersHorizontal, Body: () => <SettingRows search={false} /> },
   shortcuts: { icon: Keyboard, Body: Shortcuts },
 };
@@ -197,13 +172,13 @@ export function Settings({ section }: { section: SettingsSection }) {
             onClick={() => openDialog({ kind: "settings", section: name as SettingsSection })}
           >
             <Glyph size={15} class="muted" aria-hidden />
-            {capitalised(name)}
+            {capitalised(name.replace("-", " "))}
           </button>
         ))}
       </nav>
       <div class="settings-page">
         <div class="dialog-head">
-          <h2>{capitalised(section)}</h2>
+          <h2>{capitalised(section.replace("-", " "))}</h2>
           <IconButton icon={X} label="Close" onClick={closeDialog} />
         </div>
         <div class="stack" key={section} tabIndex={section === "shortcuts" ? 0 : undefined}>

@@ -32,7 +32,8 @@ import {
 } from "../state/panes";
 import { askAboutSelection, explainSelection, selectedText } from "../state/selection";
 import * as tabs from "../state/tabs";
-import { narrow, theme } from "../state/theme";
+import { setPreference } from "../state/preferences";
+import { narrow } from "../state/theme";
 import { foldAll, reviewOnly } from "../state/trees";
 import { attempt, copyText } from "../ui/Toast";
 import { shortcutOf, shortcutText } from "./shortcuts";
@@ -156,9 +157,9 @@ const table = {
   dockBottom: { label: "Chat: dock at the bottom", run: () => dockChat("bottom") },
   dockMain: { label: "Chat: open in the main pane", run: () => dockChat("main") },
   detach: { label: "Chat: open in its own window", when: () => !detached.value, run: detachChat },
-  light: { label: "Theme: light", run: () => (theme.value = "light") },
-  dark: { label: "Theme: dark", run: () => (theme.value = "dark") },
-  system: { label: "Theme: follow the system", run: () => (theme.value = "system") },
+  light: { label: "Theme: light", run: () => setPreference("theme", "light") },
+  dark: { label: "Theme: dark", run: () => setPreference("theme", "dark") },
+  system: { label: "Theme: follow the system", run: () => setPreference("theme", "system") },
   addFolder: { label: "Add a folder of notes", run: () => chooseFolder() },
   models: { label: "Choose a model", run: () => openSettings("models") },
   aiOff: { label: "Turn AI off", when: () => appState.value.ai, run: () => setAi(false) },
