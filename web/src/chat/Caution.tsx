@@ -6,27 +6,34 @@ import { canDigDeeper, digDeeper } from "./ask";
 import { focusComposer } from "./draft";
 import { isAboutClaim } from "./wording";
 
-const BADGES = {
+export const BADGES = {
   check_citations: ["Check the citations", "Parts of this answer may not match what they cite."],
   unverified: ["Unverified", "This answer cites none of the passages that were read."],
   not_from_notes: ["Not from your notes", "Notes were read, but this answer is not from them."],
   no_match: ["No match in your notes", "Nothing in your notes is near this question."],
 };
 
-export const hasCaution = ({ status = "grounded", cautions }: Turn) =>
-  status !== "grounded" || cautions.length > 0;
+const DOCS_BADGES = {
+  ...BADGES,
+  not_from_notes: ["Not from the docs", "The docs were read, but this answer is not from them."],
+};
+
+/** What the docs say with no model speaks for itself. */
+export const hasCaution = ({ status = "grounded", cautions, details, model }: Turn) =>
+  (status !== "grounded" && !(details?.docs && !model)) || cautions.length > 0;
 
 /** The claims' own reasons are at their marks, so here they are only counted. */
-function linesOf({ cautions, details }: Turn): string[] {
+export function linesOf({ cautions, details }: Turn): string[] {
   const marked = details?.claims?.filter((claim) => !claim.supported).length;
   if (!marked) return cautions;
-  const summary = `The notes do not support the ${marked === 1 ? "underlined statement" : `${marked} underlined statements`}.`;
+  const summary = `The ${details?.docs ? "docs" : "notes"} do not support the ${marked === 1 ? "underlined statement" : `${marked} underlined statements`}.`;
   return [summary, ...cautions.filter((line) => !isAboutClaim(line))];
 }
 
 export function Caution({ turn, onClick }: { turn: Turn; onClick: () => void }) {
   const { status = "grounded" } = turn;
-  const [label = "Take care", meaning] = status === "grounded" ? [] : BADGES[status];
+  const [label = "Take care", meaning] =
+    status === "grounded" ? [] : (turn.details?.docs ? DOCS_BADGES : BADGES)[status];
   const lines = linesOf(turn);
   return (
     <div class="chat-caution">

@@ -1,4 +1,5 @@
 import { Paperclip, X } from "lucide-preact";
+import { imageAddress } from "../compare/images";
 import { openNote } from "../state/bridge";
 import { IconButton, type Icon } from "../ui/Button";
 import { fileIcon } from "../ui/fileIcon";
@@ -9,6 +10,7 @@ import { attachments, focusComposer, quote, scope } from "./draft";
 type ChipProps = {
   icon: Icon;
   name: string;
+  image?: string;
   tip?: string;
   open?: () => unknown;
   remove: () => unknown;
@@ -22,11 +24,15 @@ function Remove({ name, remove }: Pick<ChipProps, "name" | "remove">) {
   return <IconButton small icon={X} label={`Remove ${name}`} onClick={onClick} />;
 }
 
-function Chip({ icon: Glyph, name, tip, open, remove }: ChipProps) {
+function Chip({ icon: Glyph, name, image, tip, open, remove }: ChipProps) {
   const Name = open ? "button" : "span";
   return (
     <li class="chat-chip">
-      <Glyph size={12} class="muted" aria-hidden />
+      {image ? (
+        <img class="thumbnail-small" src={image} alt="" />
+      ) : (
+        <Glyph size={12} class="muted" aria-hidden />
+      )}
       <Name class="truncate" data-tip={tip} onClick={open}>
         {name}
       </Name>
@@ -64,6 +70,7 @@ export function Chips() {
             <Chip
               icon={Paperclip}
               name={file.name}
+              image={imageAddress(file.data)}
               remove={() => (attachments.value = files.filter((other) => other !== file))}
             />
           ))}

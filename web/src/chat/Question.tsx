@@ -1,6 +1,7 @@
 import { Copy, Folder, Paperclip, Pencil, Trash2 } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Turn } from "../api/types";
+import { looksLikeImage, Thumbnails } from "../compare/Thumbnails";
 import { Button, IconButton } from "../ui/Button";
 import { fileIcon } from "../ui/fileIcon";
 import { noteName } from "../ui/format";
@@ -60,7 +61,9 @@ function AskedAbout({ turn }: { turn: Turn }) {
   const items = [
     ...(scope.folder ? [{ Glyph: Folder, name: scope.folder }] : []),
     ...notes.map(({ path }) => ({ Glyph: fileIcon(path), name: noteName(path) })),
-    ...attachments.map((name) => ({ Glyph: Paperclip, name })),
+    ...attachments
+      .filter((name) => !looksLikeImage(name))
+      .map((name) => ({ Glyph: Paperclip, name })),
   ];
   if (!items.length) return null;
   return (
@@ -87,6 +90,7 @@ export function Question({ turn }: { turn: Turn }) {
       <div class="chat-bubble">
         {turn.selection && <blockquote dir="auto">{turn.selection}</blockquote>}
         <p dir="auto">{turn.question}</p>
+        <Thumbnails turn={turn} />
         <AskedAbout turn={turn} />
       </div>
       <div class="chat-actions">

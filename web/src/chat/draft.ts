@@ -3,6 +3,7 @@ import { computed, signal } from "@preact/signals";
 import { createRef } from "preact";
 import { api } from "../api/client";
 import type { NoteRef, Scope } from "../api/types";
+import { fitted } from "../compare/images";
 import { currentVault, vaultById } from "../state/app";
 import { shared } from "../state/link";
 import { attempt } from "../ui/Toast";
@@ -43,12 +44,12 @@ export const messageBox = createRef<HTMLTextAreaElement>();
 export const focusWanted = signal(0);
 export const focusComposer = () => void focusWanted.value++;
 
-function base64(file: File): Promise<string> {
+function base64(file: File, bytes: Blob): Promise<string> {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).replace(/^data:[^,]*,?/, ""));
     reader.onerror = () => reject(new Error(`${file.name} cannot be read. Is it a folder?`));
-    reader.readAsDataURL(file);
+    reader.readAsDataURL(bytes);
   });
 }
 
@@ -57,7 +58,7 @@ export async function attach(files: File[]) {
   for (const file of files) {
     await attempt(async () => {
       if (file.size > LARGEST_READ_BYTES) throw new Error(`${file.name} is too large to attach.`);
-      const added = { name: file.name, data: await base64(file) };
+      const added = { name: file.name, data: await base64(file, await fitted(file)) };
       await api.post("/attachments/check", added);
       const isNew = (one: Attachment) => one.name !== added.name || one.data !== added.data;
       attachments.value = [...attachments.value.filter(isNew), added];
