@@ -180,7 +180,7 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
     if (model->provider != ModelChoice::Provider::built_in) {
       on_event({Event::Kind::status, "Reaching the model"});
     }
-    return outflow.reach(*model, options, monitor.stop);
+    return open_turn_model(app, outflow, *model, reach.compared, options, on_event, monitor.stop);
   };
   const auto no_tools = [&](ChatModel& reached) {
     return equipment_for(app, {}, *model, reached, monitor.stop);
@@ -191,9 +191,7 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
         {.model = open_model, .equip = no_tools, .on_event = on_event, .stop = monitor.stop});
   }
   const bool has_images = !reach.images.empty();
-  if (has_images && (!model || model->provider == ModelChoice::Provider::agent)) {
-    fail(Fault::usage, "an image needs a chat model that can see; choose one, or remove the image");
-  }
+
   if (const auto help =
           has_images ? std::nullopt : help_question(question, history.asked, reach, monitor)) {
     return answer_from_docs(
@@ -272,7 +270,10 @@ Answer ask(App& app, const History& history, std::string_view question, const Re
            Assistance assistance, const std::optional<ModelChoice>& model,
            const ModelOptions& options, const EventSink& on_event, const Monitor& monitor) {
   check_question(question);
-  // With tools, they would no longer read the same.
+  if (!reach.images.empty() && (!model || model->provider == ModelChoice::Provider::agent)) {
+    fail(Fault::usage, "an image needs a chat model that can see; choose one, or remove the image");
+  }
+  // With tools, compared models would no longer read the same.
   if (!reach.compared.empty() && std::exchange(assistance.mode, Mode::notes) != Mode::notes) {
     on_event({Event::Kind::mode, name_of(Mode::notes)});
   }
@@ -315,8 +316,13 @@ Answer ask(App& app, const History& history, std::string_view question, const Re
     foreground.reset();
     return ask_agent(app, history, question, reach, assistance, *model, options, on_event, monitor);
   }
-  return answer_from(app, history, question, reach, assistance, used_notes, outflow, model, options,
-                     watched, monitor);
+  // A stand-by gets the same reach and history, which are at least as strict as its own would be.
+  const Attempt attempt = [&](const std::optional<ModelChoice>& by, const EventSink& sink) {
+    return answer_from(app, history, question, reach, assistance, used_notes, outflow, by, options,
+                       sink, monitor);
+  };
+  return reach.compared.empty() ? with_stand_by(app, model, watched, monitor.stop, attempt)
+                                : attempt(model, watched);
 }
 
 }  // namespace ibid

@@ -1,5 +1,6 @@
 // The shapes of docs/api.md.
 import type { Call, Card as WaitingCard, Limit, Mode } from "../assistant/types";
+import type { CompareDetails } from "../compare/types";
 import type { DocsDetail } from "../help/types";
 
 export type NoteRef = { vault: string; path: string };
@@ -106,6 +107,7 @@ export type Models = { models: Model[]; recommended: { name: string; bytes: numb
 
 export type Scope = { kind: "vault" | "file"; vaults: string[]; folder?: string; notes: NoteRef[] };
 export type Ask = {
+  compare?: string[];
   question: string;
   scope: Scope;
   open?: NoteRef & { unsaved?: string; selection?: string };
@@ -186,7 +188,7 @@ export type Card = {
   only: string[];
   notes: (Span & { why: string[]; folder: string; when?: string })[];
 };
-export type Details = {
+export type Details = CompareDetails & {
   docs?: DocsDetail;
   quote?: Quoted;
   rewritten?: string;

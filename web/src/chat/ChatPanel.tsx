@@ -37,6 +37,7 @@ import { EmptyState } from "./EmptyState";
 import { chatMenu, History, TitleInput } from "./History";
 import { saving } from "./keep";
 import { isComposing } from "../ui/keys";
+import { CompareDialog } from "../compare/CompareDialog";
 import { SaveDialog } from "./SaveDialog";
 import { Strips } from "./Strips";
 import { Transcript } from "./Transcript";
@@ -225,6 +226,7 @@ export function ChatPanel() {
         {announcement}
       </div>
       {saving.value && <SaveDialog request={saving.value} />}
+      <CompareDialog />
     </div>
   );
 }

@@ -16,6 +16,8 @@ import { RecoveredChanges } from "../agents/RecoveredChanges";
 import type { Turn } from "../api/types";
 import { Changes } from "../assistant/Changes";
 import { NextSteps, Steering, Work } from "../assistant/Work";
+import { Comparison } from "../compare/Comparison";
+import { Stalled } from "../compare/Stalled";
 import { activeNote } from "../state/bridge";
 import { Button, IconButton } from "../ui/Button";
 import { capitalised, modelLabel, noteName } from "../ui/format";
@@ -109,7 +111,7 @@ export function TurnView({ turn: shown }: { turn: Signal<Turn> }) {
   const [sourcesOpen, setSourcesOpen] = useState(false);
   const over = state !== "running";
   const card = details.card?.notes.length ? details.card : undefined;
-  const cautioned = over && !details.scan && hasCaution(turn);
+  const cautioned = over && !details.scan && !details.answers && hasCaution(turn);
   return (
     <>
       <Question turn={turn} />
@@ -119,9 +121,10 @@ export function TurnView({ turn: shown }: { turn: Signal<Turn> }) {
       {turn.notices.map((notice) => (
         <Aside icon={Info}>{capitalised(notice)}</Aside>
       ))}
-      <BestQuote turn={turn} />
+      <Stalled turn={turn} />
+      {!details.answers && <BestQuote turn={turn} />}
       {card && over && <NoteCard turn={turn} card={card} latest={latest} />}
-      {!card && <Work turn={turn} />}
+      {details.answers ? <Comparison turn={shown} /> : !card && <Work turn={turn} />}
       {state === "failed" && <Failure turn={turn} />}
       {over && (hasChanges(turn) ? <Changes turn={turn} /> : <RecoveredChanges turn={turn} />)}
       {over && <NextSteps turn={turn} latest={latest} />}

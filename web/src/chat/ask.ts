@@ -5,6 +5,7 @@ import type { Ask, Conversation, Scope, Turn } from "../api/types";
 import { saveTyping } from "../assistant/cards";
 import { mode, modeOfAsk } from "../assistant/mode";
 import { enqueue } from "../assistant/task";
+import { startsComparison } from "../compare/request";
 import { selectedNotes } from "../files/selected";
 import { appState } from "../state/app";
 import { activeNote, openContext } from "../state/bridge";
@@ -102,7 +103,7 @@ export async function ask(
 
 export function sendDraft() {
   const [question, quoted] = [draft.value.trim(), quote.value];
-  if (!question || sending.value) return;
+  if (!question || sending.value || startsComparison(question)) return;
   draft.value = "";
   quote.value = null;
   void ask(question, quoted);

@@ -3,6 +3,7 @@ import {
   BookOpen,
   Brain,
   ClipboardCopy,
+  Columns2,
   FilePlus2,
   FileText,
   Globe,
@@ -38,6 +39,7 @@ const LEADS = [
   { name: "tag", label: "Add or remove tags", icon: Tag },
   { name: "rename", label: "Rename or move a note, with its links", icon: TextCursorInput },
   { name: "tasks", label: "Make tasks from a note", icon: ListChecks },
+  { name: "compare", label: "Ask several models, side by side", icon: Columns2 },
   { name: "web", label: "Search the web, after showing the query", icon: Globe },
   { name: "todo", label: "Add a task, such as “call Adam tomorrow at 6pm”", icon: ListTodo },
 ];
