@@ -4,6 +4,7 @@ import {
   Folder,
   Globe,
   Keyboard,
+  KeyRound,
   LayoutGrid,
   PencilLine,
   Plug,
@@ -18,6 +19,7 @@ import { useState } from "preact/hooks";
 import { Agents } from "../agents/Agents";
 import { api } from "../api/client";
 import type { Setting } from "../api/types";
+import { Connections } from "../connections/Connections";
 import { commands, keysOf } from "../shell/commands";
 import { saveSetting } from "../state/actions";
 import { appState } from "../state/app";
@@ -150,6 +152,7 @@ const SECTIONS: Record<SettingsSection, { icon: Icon; Body: ComponentType }> = {
   features: { icon: LayoutGrid, Body: Features },
   folders: { icon: Folder, Body: Folders },
   models: { icon: Cpu, Body: withAi(Models) },
+  connections: { icon: KeyRound, Body: withAi(Connections) },
   agents: { icon: Bot, Body: withAi(Agents) },
   tools: { icon: Wrench, Body: withAi(Tools) },
   connect: { icon: Plug, Body: withAi(Connect) },
