@@ -2,6 +2,7 @@
 import type { Call, Card as WaitingCard, Limit, Mode } from "../assistant/types";
 import type { CompareDetails } from "../compare/types";
 import type { DocsDetail } from "../help/types";
+import type { ContextSpent } from "../models/types";
 
 export type NoteRef = { vault: string; path: string };
 export type Progress = {
@@ -125,6 +126,8 @@ export type Conversation = {
   pinned: boolean;
   scope: Scope;
   model?: string;
+  /** The remote model that it keeps. */
+  choice?: string;
   updated: number;
   usage: Usage;
   running: boolean;
@@ -192,6 +195,7 @@ export type Details = CompareDetails & {
   docs?: DocsDetail;
   quote?: Quoted;
   rewritten?: string;
+  context?: ContextSpent;
   filters?: Filter[];
   tally?: { read: number; total: number };
   connections?: Connection[];

@@ -18,6 +18,7 @@ import { Changes } from "../assistant/Changes";
 import { NextSteps, Steering, Work } from "../assistant/Work";
 import { Comparison } from "../compare/Comparison";
 import { Stalled } from "../compare/Stalled";
+import { ContextButton } from "../models/ContextView";
 import { activeNote } from "../state/bridge";
 import { Button, IconButton } from "../ui/Button";
 import { capitalised, modelLabel, noteName } from "../ui/format";
@@ -91,6 +92,7 @@ function Footer({ turn, deeper }: { turn: Turn; deeper: boolean }) {
         />
       )}
       {text && <MenuButton small icon={BookmarkPlus} label="Keep this answer" items={ways} />}
+      <ContextButton spent={details?.context} />
       <span class="chat-usage" data-tip={where}>
         {model?.local === false && <Cloud size={12} role="img" aria-label="Off this machine" />}
         <span class="truncate">

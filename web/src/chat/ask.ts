@@ -7,6 +7,7 @@ import { mode, modeOfAsk } from "../assistant/mode";
 import { enqueue } from "../assistant/task";
 import { startsComparison } from "../compare/request";
 import { selectedNotes } from "../files/selected";
+import { chatModel } from "../models/chosen";
 import { appState } from "../state/app";
 import { activeNote, openContext } from "../state/bridge";
 import { toast, toastError } from "../ui/Toast";
@@ -30,7 +31,7 @@ export const justAsked = signal<string>();
 export function warmModel() {
   // It only saves time, and the question will report whatever is wrong.
   const next = { mode: modeOfAsk().mode, vaults: scope.value.vaults };
-  if (appState.value.model?.local) api.post("/warm", next).catch(() => undefined);
+  if (chatModel.value?.local) api.post("/warm", next).catch(() => undefined);
 }
 
 function refuseWhileBusy() {

@@ -22,7 +22,7 @@ import {
   TextCursorInput,
 } from "lucide-preact";
 import { openMemory } from "../assistant/requests";
-import { appState } from "../state/app";
+import { chatModel } from "../models/chosen";
 import { activeNote, openSettings } from "../state/bridge";
 import type { Icon } from "../ui/Button";
 import { ask, canDigDeeper, digDeeper, rerun } from "./ask";
@@ -90,7 +90,7 @@ export function commands(): Command[] {
       icon: History,
       run: () => (historyOpen.value = true),
     },
-    ...LEADS.filter(({ name }) => appState.value.model ?? name === "todo").map((lead) => ({
+    ...LEADS.filter(({ name }) => chatModel.value ?? name === "todo").map((lead) => ({
       ...lead,
       run: () => leadWith(`/${lead.name} `),
     })),

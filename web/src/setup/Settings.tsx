@@ -37,7 +37,7 @@ import { Failure } from "../ui/Notice";
 import { AiSwitch } from "./AiSwitch";
 import { Connect } from "./Connect";
 import { Folders } from "./Folders";
-import { Models } from "./Models";
+import { ModelSettings } from "../models/ModelSettings";
 import { Tools } from "./Tools";
 import "./setup.css";
 
@@ -113,7 +113,7 @@ function SettingRow({ setting: { name, value, fallback, help, choices } }: { set
   );
 }
 
-const SET_ELSEWHERE = ["ai", "chat-model"];
+const SET_ELSEWHERE = ["ai", "chat-model", "instructions", "context-tokens", "max-calls", "timeout", "keep-loaded"];
 
 function SettingRows({ search }: { search: boolean }) {
   const { data, error } = useFetched(() => api.get<{ settings: Setting[] }>("/settings"), []);
@@ -151,7 +151,7 @@ const SECTIONS: Record<SettingsSection, { icon: Icon; Body: ComponentType }> = {
   editor: { icon: PencilLine, Body: EditorSettings },
   features: { icon: LayoutGrid, Body: Features },
   folders: { icon: Folder, Body: Folders },
-  models: { icon: Cpu, Body: withAi(Models) },
+  models: { icon: Cpu, Body: withAi(ModelSettings) },
   connections: { icon: KeyRound, Body: withAi(Connections) },
   agents: { icon: Bot, Body: withAi(Agents) },
   tools: { icon: Wrench, Body: withAi(Tools) },
