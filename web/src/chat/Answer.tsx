@@ -2,6 +2,8 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Claim, Mention, Source, Turn } from "../api/types";
+import { DocsBadge, DocsSections } from "../help/DocsLine";
+import { HELP } from "../help/open";
 import { Markdown, offsetOf, type AnswerOptions } from "../markdown/Markdown";
 import { textBefore, type Stretch } from "../markdown/passage";
 import { vaultById } from "../state/app";
@@ -101,6 +103,13 @@ function optionsFor(turn: Turn, text: string, from: number, growing: boolean): A
   };
 }
 
+/** A model may link only to the sections that it was given. */
+function docsPlace({ details, model }: Turn) {
+  if (!details?.docs) return undefined;
+  const links = details.docs.sections.map(({ address }) => [`${HELP}/${address}`, address] as const);
+  return { links: Object.fromEntries(links), trusted: !model };
+}
+
 /** The bytes of the answer from `from` to `to`, or to its end. */
 export function Answer({ turn, from, to }: { turn: Turn; from: number; to?: number }) {
   const { sources, scope, state, details } = turn;
@@ -108,7 +117,14 @@ export function Answer({ turn, from, to }: { turn: Turn; from: number; to?: numb
   const text = from ? head.slice(textBefore(head, from).length) : head;
   const growing = state === "running" && to === undefined;
   const answer = useMemo(() => optionsFor(turn, text, from, growing), [sources, growing, details]);
+  const docs = useMemo(() => docsPlace(turn), [details?.docs, turn.model]);
   if (!text.trim()) return null;
   const vault = sources.find((source) => source.vault_id)?.vault_id ?? scope.vaults[0] ?? "";
-  return <Markdown text={text} vault={vault} answer={answer} />;
+  return (
+    <>
+      {details?.docs && from === 0 && <DocsBadge turn={turn} docs={details.docs} />}
+      <Markdown text={text} vault={vault} docs={docs} answer={answer} />
+      {details?.docs && state !== "running" && <DocsSections docs={details.docs} />}
+    </>
+  );
 }

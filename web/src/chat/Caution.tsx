@@ -23,10 +23,11 @@ export const hasCaution = ({ status = "grounded", cautions, details, model }: Tu
   (status !== "grounded" && !(details?.docs && !model)) || cautions.length > 0;
 
 /** The claims' own reasons are at their marks, so here they are only counted. */
-export function linesOf({ cautions, details }: Turn): string[] {
+export function linesOf({ cautions, details, sources }: Turn): string[] {
   const marked = details?.claims?.filter((claim) => !claim.supported).length;
   if (!marked) return cautions;
-  const summary = `The ${details?.docs ? "docs" : "notes"} do not support the ${marked === 1 ? "underlined statement" : `${marked} underlined statements`}.`;
+  const read = details?.docs ? "docs" : sources.some(({ url }) => url) ? "sources" : "notes";
+  const summary = `The ${read} do not support the ${marked === 1 ? "underlined statement" : `${marked} underlined statements`}.`;
   return [summary, ...cautions.filter((line) => !isAboutClaim(line))];
 }
 

@@ -1,6 +1,8 @@
-import { CalendarDays, CornerDownRight, MessageSquare, Shuffle, Undo2 } from "lucide-preact";
+import { BookOpen, CalendarDays, CornerDownRight, MessageSquare, Shuffle, Undo2 } from "lucide-preact";
 import { api } from "../api/client";
 import type { Starters } from "../api/types";
+import { openHelp } from "../help/open";
+import { chatModel } from "../models/chosen";
 import { useFetched } from "../ui/hooks";
 import { appState, vaultById } from "../state/app";
 import { activeNote, lastNote, openNote, openSettings } from "../state/bridge";
@@ -54,6 +56,9 @@ function Shortcuts({ vault, starters }: { vault: string; starters: Starters }) {
           On this day ({anniversaries.length})
         </MenuButton>
       )}
+      <Button small icon={BookOpen} onClick={() => void openHelp()}>
+        Help
+      </Button>
     </div>
   );
 }
@@ -78,7 +83,7 @@ function RecentChats() {
 }
 
 function Introduction() {
-  const { ai, model, vaults } = appState.value;
+  const { ai, vaults } = appState.value;
   const action = (label: string, section: "models" | "folders") => (
     <Button small onClick={() => void openSettings(section)}>
       {label}
@@ -90,7 +95,7 @@ function Introduction() {
     );
   if (!vaults.length)
     return <p>There are no notes to ask about yet. {action("Add a folder", "folders")}</p>;
-  if (model) return <p>Every claim links to the passage that it came from.</p>;
+  if (chatModel.value) return <p>Every claim links to the passage that it came from.</p>;
   return (
     <p>
       With no model, an answer is the best sentences from your notes. A model writes one from them.{" "}

@@ -1,8 +1,9 @@
-// The list that opens on `/`, `@` and `[[` in the message box.
+// The list that opens on `/`, `/help`, `@` and `[[` in the message box.
 import { MessageSquareText } from "lucide-preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { NamedNote, Starters } from "../api/types";
+import { helpQuery, matchingHelp } from "../help/suggestions";
 import { useFetched } from "../ui/hooks";
 import type { Icon } from "../ui/Button";
 import { fileIcon } from "../ui/fileIcon";
@@ -17,9 +18,12 @@ export const LIST_ID = "chat-suggestions";
 
 type Suggestion = { label: string; hint: string; icon: Icon; run: () => unknown };
 /** What was typed to open the list, from `start` to the caret. */
-type Trigger = { kind: "command" | "note"; start: number; query: string };
+type Trigger = { kind: "command" | "note" | "help"; start: number; query: string };
 
 function triggerIn(beforeCaret: string): Trigger | undefined {
+  const topic = helpQuery(beforeCaret);
+  if (topic !== undefined) return { kind: "help", start: 0, query: topic };
+  if (/^\/help\s/i.test(beforeCaret)) return undefined;
   const command = /^\/([^\n/]*)$/.exec(beforeCaret);
   if (command && !hasLead(beforeCaret))
     return { kind: "command", start: 0, query: command[1] ?? "" };
@@ -78,6 +82,7 @@ export function useSuggestions(
   );
   const lookup = useMemo(async () => {
     if (!trigger) return [];
+    if (trigger.kind === "help") return matchingHelp(trigger.query).catch(() => []);
     return prompts
       ? matchingCommands(trigger.query, await prompts)
       : matchingNotes(trigger.query).catch(() => []);

@@ -1,6 +1,7 @@
 // Going from an answer to what it cites.
 import { api, hasStatus } from "../api/client";
 import type { Located, Quoted, Span } from "../api/types";
+import { isFromDocs, openHelp } from "../help/open";
 import { openNote } from "../state/bridge";
 import { toast } from "../ui/Toast";
 import { conversationId, openConversation, wantedTurn } from "./conversation";
@@ -28,6 +29,10 @@ async function openEarlier({ conversation, turn }: NonNullable<Span["earlier"]>)
 export async function openSource(source: Quoted, newTab = false) {
   const { vault_id: vault, path } = source;
   if (source.earlier) return openEarlier(source.earlier);
+  if (isFromDocs(source)) {
+    const { start, end, plain, hash, headings } = source;
+    return openHelp({ address: path, passage: { start, end, plain, hash }, heading: headings.at(-1) });
+  }
   if (!vault) {
     return toast(
       source.vault

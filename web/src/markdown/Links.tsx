@@ -2,12 +2,16 @@ import { ImageOff } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import { api } from "../api/client";
+import { followAppLink, HELP } from "../help/open";
 import { openNote } from "../state/bridge";
+import { wantsNewTab } from "../ui/keys";
 import { attempt } from "../ui/Toast";
 import { findPart } from "./parts";
 import { reveal } from "./passage";
 import { readAddress, resolved, type Destination, type Place } from "./resolve";
 import { useFetched } from "../ui/hooks";
+
+const LONGEST_TIP = 120;
 
 const hasScheme = (href: string) => /^\s*(?:[a-z][a-z\d+.-]*:|[/\\]{2})/i.test(href);
 
@@ -35,8 +39,31 @@ export function NoteLink({ place, target, part, children }: NoteLinkProps) {
   );
 }
 
-export function Link(props: { place: Place; href: string; children: ComponentChildren }) {
+type LinkProps = { place: Place; href: string; children: ComponentChildren };
+
+/** An ibid:// link. Nothing is asked of the server until it is clicked. */
+function AppLink({ place, href, children }: LinkProps) {
+  const follow = (event: MouseEvent) => {
+    if (event.button > 1) return;
+    event.preventDefault();
+    const newTab = wantsNewTab(event) || event.button === 1;
+    void attempt(() => followAppLink(href, place.vault, place.from, newTab));
+  };
+  const tip = href.length > LONGEST_TIP ? `${href.slice(0, LONGEST_TIP)}…` : href;
+  return (
+    <a href="#" class="md-internal" data-tip={tip} onClick={follow} onAuxClick={follow}>
+      {children}
+    </a>
+  );
+}
+
+export function Link(props: LinkProps) {
   const { place, href, children } = props;
+  const { docs } = place;
+  if (docs && Object.hasOwn(docs.links, href))
+    return <AppLink {...props} href={`${HELP}/${docs.links[href]}`} />;
+  if (docs && !docs.trusted && !href.startsWith("ibid://settings")) return <span>{children}</span>;
+  if (/^ibid:/i.test(href)) return <AppLink {...props} />;
   if (!hasScheme(href)) {
     return (
       <NoteLink place={place} {...readAddress(href)}>
@@ -72,6 +99,8 @@ type ImageProps = { place: Place; src: string; alt: string; inLink: boolean };
 
 /** Only the vault's own images are shown. One that is elsewhere becomes a link. */
 export function Image({ place, src, alt, inLink }: ImageProps) {
+  // Pictures are not built in with the docs.
+  if (place.docs?.trusted) return null;
   if (/^data:image\//i.test(src)) return <img src={src} alt={alt} />;
   if (hasScheme(src)) {
     const label = (

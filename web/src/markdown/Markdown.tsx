@@ -29,7 +29,7 @@ type Props = TextProps & {
 export const offsetOf = (text: string, byte: number) => normalized(textBefore(text, byte)).length;
 
 /** Draws a note's body, or an answer. It runs nothing, and loads only from the vault. */
-export function Markdown({ text, vault, from, highlight, heading, answer }: Props) {
+export function Markdown({ text, vault, from, docs, highlight, heading, answer }: Props) {
   const root = useRef<HTMLDivElement>(null);
   const content = useMemo(() => {
     const source = normalized(text);
@@ -37,7 +37,7 @@ export function Markdown({ text, vault, from, highlight, heading, answer }: Prop
       from: offsetOf(text, highlight.start),
       to: offsetOf(text, highlight.end),
     };
-    const place = { vault, from };
+    const place = { vault, from, docs };
     return renderAll(parse(source, answer?.sources), {
       place,
       finder: new PassageFinder(source, passage, answer !== undefined),
@@ -45,7 +45,7 @@ export function Markdown({ text, vault, from, highlight, heading, answer }: Prop
       answer,
       growingAt: answer?.streaming ? source.trimEnd().split("\n").length : undefined,
     });
-  }, [text, vault, from, highlight?.start, highlight?.end, answer]);
+  }, [text, vault, from, docs, highlight?.start, highlight?.end, answer]);
   useReveal(root, highlight, heading);
   return (
     <div class="markdown" ref={root}>

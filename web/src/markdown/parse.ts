@@ -14,7 +14,7 @@ export const DEEPEST = 60;
 
 function parser(answer: boolean): MarkdownIt {
   const md = markdownIt({ html: !answer, linkify: true });
-  md.linkify.set({ fuzzyLink: false });
+  md.linkify.set({ fuzzyLink: false }).add("ibid:", "http:");
   // Escapes stay tokens of their own, so that each can be found again in the source.
   md.disable("text_join");
   // A model's "[1]: Plan.md" is a line to show, not the definition of a link.

@@ -122,7 +122,8 @@ const RENDERERS: Record<string, Renderer> = {
   inline: ({ children }, context) => renderAll(children, context),
   text: ({ token }, context) => prose(token.content, context),
   text_special: ({ token }, { finder }) => whole(finder.pass(token.markup), token.content),
-  softbreak: () => <br />,
+  // The docs are wrapped to a width, where a note's lines are as its writer broke them.
+  softbreak: (_, { place }) => (place.docs?.trusted ? " " : <br />),
   hardbreak: () => <br />,
   hr: () => <hr />,
   code_inline: ({ token }, { finder }) => (

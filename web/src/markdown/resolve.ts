@@ -7,6 +7,13 @@ import { notesVersion } from "../state/app";
 export interface Place {
   vault: string;
   from?: string;
+  /** For ibid's own docs, and answers from them. Keep it memoised. */
+  docs?: {
+    /** The section to which each of these links leads. */
+    links: Record<string, string>;
+    /** If not, other links are plain text, except those to the settings. */
+    trusted: boolean;
+  };
 }
 
 type Path = Signal<string | null | undefined>;
@@ -30,6 +37,7 @@ async function send(key: string, { vault, from }: Place) {
  * component is drawn again when it changes. The links of one text are asked for together.
  */
 export function resolved(place: Place, target: string): string | null | undefined {
+  if (place.docs) return null;
   if (!target) return place.from ?? null;
   const placeKey = `${place.vault}\n${place.from ?? ""}`;
   const key = `${placeKey}\n${target}`;

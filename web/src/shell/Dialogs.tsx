@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { fileDialog } from "../files/actions";
+import { helpShown, proposedNote } from "../help/open";
 import { Palette } from "../palette/Palette";
 import { vaultById, vaults } from "../state/app";
 import { createNote } from "../state/documents";
@@ -9,8 +10,12 @@ import { trees } from "../state/trees";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { useAction } from "../ui/hooks";
+import { lazy } from "../ui/lazy";
 import { Failure } from "../ui/Notice";
 import { FileDialogs, FolderChooser, Settings } from "./parts";
+
+const HelpViewer = lazy(async () => (await import("../help/HelpViewer")).HelpViewer);
+const ProposedNote = lazy(async () => (await import("../help/ProposedNote")).ProposedNote);
 
 function NewNote({ vault, folder }: { vault: string; folder: string }) {
   const [name, setName] = useState(folder && `${folder}/`);
@@ -81,6 +86,8 @@ export function Dialogs() {
       {open?.kind === "settings" && <Settings section={open.section} />}
       {open?.kind === "new-note" && <NewNote vault={open.vault} folder={open.folder} />}
       {open?.kind === "skipped" && <SkippedFiles vault={open.vault} />}
+      {helpShown.value && <HelpViewer place={helpShown.value} />}
+      {proposedNote.value && <ProposedNote note={proposedNote.value} />}
       {fileDialog.value && <FileDialogs />}
       {folderChooser.value && <FolderChooser vault={folderChooser.value.vault} />}
     </>

@@ -1,4 +1,5 @@
 import {
+  BookOpen,
   CalendarDays,
   ChevronsDownUp,
   Ellipsis,
@@ -16,11 +17,13 @@ import {
   Undo2,
   Users,
 } from "lucide-preact";
+import { useEffect } from "preact/hooks";
 import { Pinned } from "../files/Pinned";
 import { SearchView } from "../palette/SearchView";
 import { VaultProgress } from "../setup/VaultProgress";
 import { vaults } from "../state/app";
 import { setSidebar, sidebarView, sidebarWidth, type SidebarView } from "../state/panes";
+import { hasView } from "../state/preferences";
 import { narrow } from "../state/theme";
 import { reviewCount, reviewOnly } from "../state/trees";
 import { IconButton, type Icon } from "../ui/Button";
@@ -83,6 +86,11 @@ function View({ view }: { view: SidebarView }) {
 
 export function Sidebar() {
   const shown = sidebarView.value;
+  const offered = VIEWS.filter(([view]) => hasView(view));
+  // A panel closes when it is switched off, but a click on a tag still opens it.
+  useEffect(() => {
+    if (!hasView(sidebarView.peek())) sidebarView.value = "files";
+  }, [offered.length]);
   const menu = [
     item(commands.newNote, SquarePen),
     item(commands.newFolder, FolderPlus),
@@ -93,6 +101,7 @@ export function Sidebar() {
     "separator" as const,
     item(commands.palette, SquareTerminal),
     item(commands.shortcuts, Keyboard),
+    item(commands.help, BookOpen),
     item(commands.settings, Settings),
   ];
   return (
@@ -103,7 +112,7 @@ export function Sidebar() {
     >
       <div class="sidebar-bar">
         <IconButton icon={PanelLeft} {...buttonFor(commands.sidebar)} label="Hide the sidebar" />
-        {VIEWS.map(([view, icon, label]) => (
+        {offered.map(([view, icon, label]) => (
           <IconButton
             icon={icon}
             {...buttonFor(commands[view])}

@@ -23,6 +23,7 @@ export function shortcutOf(event: KeyboardEvent): string | undefined {
   const { ctrlKey, metaKey, altKey, shiftKey, key, code } = event;
   const mod = !altKey && (mac ? metaKey && !ctrlKey : ctrlKey && !metaKey);
   const alt = altKey && !metaKey && ctrlKey === mac;
+  if (key === "F1" && !ctrlKey && !metaKey && !altKey && !shiftKey) return key;
   if (!mod && !alt) return undefined;
   // The key's place stands in where the layout types no Latin letter there.
   const name = /^[a-z]$/i.test(key) ? key.toUpperCase() : (SIGNS[code] ?? code.replace("Key", ""));

@@ -1,0 +1,136 @@
+#include "app/help/help_question.h"
+
+#include <algorithm>
+
+#include "app/help/about_ibid.h"
+#include "base/text.h"
+#include "document/scanning.h"
+#include "retrieval/follow_up.h"
+#include "tools/help/manual_search.h"
+
+namespace ibid {
+namespace {
+
+constexpr std::size_t kNotesCompared = 5;
+constexpr std::size_t kSectionsOffered = 4;
+constexpr std::size_t kFollowUps = 4;
+// Shares of the question's words that one passage of the docs must have.
+constexpr float kShareWithOwnWord = 0.25F;
+constexpr float kShareWithSharedWord = 0.6F;
+// By how much the notes must be ahead of the docs to win against one of ibid's own words.
+constexpr float kClearLead = 0.3F;
+constexpr float kRounding = 0.01F;
+
+// The most of a question's words that any one of the best passages has.
+float best_share(const Ranking& ranking) {
+  float best = 0;
+  for (const Hit& hit : ranking.hits) {
+    for (const RankedPassage& passage : hit.passages) {
+      const Span span{"", hit.note, passage.index, hit.note->document.passages[passage.index].range};
+      best = std::max(best, ranking.matcher.share(ranking.matcher.matches(source_text(span))));
+    }
+  }
+  return best;
+}
+
+float share_in_notes(const Query& query, const Reach& reach, const Monitor& monitor) {
+  float best = 0;
+  for (OpenVault* vault : reach.vaults) {
+    vault->freshen(monitor);
+    const auto found = vault->find(query, {.limit = kNotesCompared, .keyword_only = true}, monitor);
+    best = std::max(best, best_share(found.result.ranking));
+  }
+  return best;
+}
+
+bool docs_fit_better(const Query& query, bool is_likely, const Reach& reach,
+                     const Monitor& monitor) {
+  const float docs = best_share(rank_help(query));
+  if (docs < (is_likely ? kShareWithOwnWord : kShareWithSharedWord)) return false;
+  return share_in_notes(query, reach, monitor) < docs + (is_likely ? kClearLead : -kRounding);
+}
+
+// "/help TOPIC", "/help QUESTION", or "/help ADDRESS QUESTION".
+HelpQuestion commanded(std::string_view words) {
+  HelpQuestion question;
+  const std::string_view first = words.substr(0, words.find_first_of(" \t\r\n"));
+  const std::string_view rest = trim(words.substr(first.size()));
+  // Some pages are named by a word with which a topic may start.
+  if (first.contains('#') || rest.empty() || reads_as_question(rest)) {
+    question.section = help_section(first);
+  }
+  if (question.section != nullptr) {
+    question.words = rest;
+  } else if (reads_as_question(words)) {
+    question.words = words;
+  } else {
+    for (const HelpHit& hit : search_help(words, kSectionsOffered)) {
+      if (question.section == nullptr) {
+        question.section = hit.section;
+      } else {
+        question.related.push_back(hit.section);
+      }
+    }
+    if (question.section == nullptr) question.words = words;
+  }
+  const bool only_shows = question.words.empty() && question.section != nullptr;
+  question.query = help_query(parse_question(only_shows ? question.section->title : question.words));
+  return question;
+}
+
+std::optional<HelpQuestion> read_question(std::string_view message,
+                                          const std::optional<HelpQuestion>& before,
+                                          const Reach& reach, const Monitor& monitor) {
+  if (const auto topic = help_topic(message)) return commanded(*topic);
+  // Asking again with a wider search is the way back to the notes.
+  if (reach.deeper) return std::nullopt;
+  const HelpWording wording = help_wording(message);
+  if (wording == HelpWording::none && !(before && reads_as_question(message))) return std::nullopt;
+  const Query own = help_query(parse_question(message));
+  HelpQuestion question{.words = std::string(trim(message)), .query = own, .is_guess = true};
+  bool follows = false;
+  if (before) {
+    Query whole = help_query(whole_question(message, before->query));
+    follows = std::ranges::any_of(whole.terms, &Term::carried);
+    if (follows) {
+      question.query = std::move(whole);
+      question.section = before->section;
+    }
+  }
+  if (wording == HelpWording::named) return question;
+  // What the user points at is what the question is about.
+  const bool points = std::ranges::any_of(
+      reach.pinned, [](const Pinned& one) { return one.selection || one.vault.empty(); });
+  if (points || (!reach.pinned.empty() && wording != HelpWording::own_word)) return std::nullopt;
+  const bool has_section = before && before->section != nullptr;
+  if (wording == HelpWording::none && !follows && !has_section) return std::nullopt;
+  const bool is_likely = follows || (wording == HelpWording::own_word && help_has_all_words(own));
+  if (!docs_fit_better(follows && own.subjects < 2 ? question.query : own, is_likely, reach,
+                       monitor)) {
+    return std::nullopt;
+  }
+  if (has_section && wording == HelpWording::none) question.section = before->section;
+  return question;
+}
+
+}  // namespace
+
+bool reads_as_question(std::string_view words) {
+  const std::string lower = ascii_lower(trim(words));
+  const std::string_view first = std::string_view(lower).substr(0, lower.find_first_of(" '"));
+  return lower.ends_with('?') ||
+         (first.size() < lower.size() &&
+          is_one_of(first, "how what where why which when who can does do is are and"));
+}
+
+std::optional<HelpQuestion> help_question(std::string_view message,
+                                          std::span<const std::string> asked, const Reach& reach,
+                                          const Monitor& monitor) {
+  std::optional<HelpQuestion> before;
+  for (const std::string& earlier : asked.last(std::min(asked.size(), kFollowUps))) {
+    before = read_question(earlier, before, reach, monitor);
+  }
+  return read_question(message, before, reach, monitor);
+}
+
+}  // namespace ibid

@@ -1,0 +1,159 @@
+#include "tools/help/manual_search.h"
+
+#include <algorithm>
+#include <climits>
+#include <set>
+
+#include "base/home.h"
+#include "base/text.h"
+#include "document/scanning.h"
+#include "index/index.h"
+#include "retrieval/ranking/snippet.h"
+
+namespace ibid {
+namespace {
+
+constexpr std::size_t kPages = 12;
+// Addresses with these repeat the words of every feature, but seldom say how to use it.
+constexpr std::array<std::string_view, 7> kReferences = {
+    "#http", "#working-on-it", "readme#documentation", "performance", "api#", "api-", "tools#"};
+constexpr float kReferenceWeight = 0.5F;
+// "How do I get to see…" asks the same without them.
+constexpr std::string_view kFillers =
+    "ibid app program way possible get let make want need happens everywhere another";
+
+// Another version of ibid may rewrite the folder afterwards, which a snapshot outlives.
+std::shared_ptr<const Snapshot> index_pages(const Path& folder) {
+  const Path root = folder / "pages";
+  make_private_folder(root / "docs");
+  const FileLock lock = FileLock::take(folder / "pages.lock", {});
+  std::set<Path> files;
+  for (const HelpPage& page : help_pages()) {
+    const Path& file = *files.insert(root / page.note->path).first;
+    const std::string& text = page.note->document.text;
+    if (read_file_if_present(file) != text) replace_file(file, text);
+  }
+  const std::vector<Path> present(std::filesystem::recursive_directory_iterator(root), {});
+  for (const Path& file : present) {
+    if (is_regular_file(file) && !files.contains(file)) std::filesystem::remove(file);
+  }
+  Index index(canonical(root), folder / "index");
+  index.refresh_and_check();
+  return index.snapshot();
+}
+
+const Snapshot& help_snapshot() {
+  static const auto snapshot = index_pages(Home::from_environment().indexes / "help");
+  return *snapshot;
+}
+
+bool is_reference(const HelpSection& section) {
+  return std::ranges::any_of(kReferences, [&](std::string_view part) {
+    return (section.address + '#').contains(part);
+  });
+}
+
+Span span_of(const Hit& hit, const RankedPassage& passage) {
+  return {std::string(kHelpVault), hit.note, passage.index,
+          hit.note->document.passages[passage.index].range};
+}
+
+void lower_references(Hit& hit) {
+  const float before = hit.passages.front().score;
+  for (RankedPassage& passage : hit.passages) {
+    if (is_reference(section_around(span_of(hit, passage)))) passage.score *= kReferenceWeight;
+  }
+  std::ranges::stable_sort(hit.passages, std::greater(), &RankedPassage::score);
+  if (before > 0) hit.score *= hit.passages.front().score / before;
+}
+
+std::string first_words(const HelpSection& section) {
+  const Document& document = section.span.note->document;
+  for (const Block& block : overlapping(document.blocks, section.span.range)) {
+    if (block.kind != BlockKind::paragraph) continue;
+    return collapse_spaces(readable_text(document, block.range));
+  }
+  return {};
+}
+
+std::vector<const HelpSection*> sections_named(std::string_view topic, bool typing) {
+  std::vector<const HelpSection*> named;
+  if (const HelpSection* section = help_section(topic)) named.push_back(section);
+  const std::string wanted = fold(collapse_spaces(topic));
+  for (const bool whole : {true, false}) {
+    for (const HelpPage& page : help_pages()) {
+      for (const HelpSection& section : page.sections) {
+        const std::string title = fold(section.title);
+        const bool starts = typing && (title.starts_with(wanted) || section.address == wanted ||
+                                       (wanted.contains('#') && section.address.starts_with(wanted)));
+        if (whole ? title == wanted : starts) named.push_back(&section);
+      }
+    }
+  }
+  std::ranges::stable_partition(named, [&](const HelpSection* one) {
+    return one->address == wanted || !is_reference(*one);
+  });
+  return named;
+}
+
+}  // namespace
+
+Query help_query(Query query) {
+  const auto is_filler = [](const Term& term) {
+    return !term.is_phrase() && is_one_of(term.words.front(), kFillers);
+  };
+  if (query.lookup || std::ranges::all_of(query.terms, is_filler)) return query;
+  const std::size_t dropped = std::erase_if(query.terms, is_filler);
+  query.subjects = std::max(query.subjects, dropped + 1) - dropped;
+  return query;
+}
+
+Ranking rank_help(const Query& query, const Relevance& relevance) {
+  const Snapshot& snapshot = help_snapshot();
+  Ranking ranking = rank(snapshot, query, Language::english,
+                         score_keywords(snapshot, query, Language::english), {}, kPages, relevance);
+  const std::string asked = ascii_lower(query.text);
+  if (asked.contains("http") || asked.contains("tool") || asked.contains("fast")) return ranking;
+  std::ranges::for_each(ranking.hits, lower_references);
+  std::ranges::stable_sort(ranking.hits, std::greater(), &Hit::score);
+  return ranking;
+}
+
+bool help_has_all_words(const Query& query) {
+  KeywordScores::TermBits found = 0;
+  for (const auto bits : score_keywords(help_snapshot(), query, Language::english).terms) found |= bits;
+  for (std::size_t i = 0; i < query.terms.size(); ++i) {
+    const bool is_found = i < sizeof found * CHAR_BIT && ((found >> i) & 1) != 0;
+    if (!is_found && !query.terms[i].is_phrase()) return false;
+  }
+  return true;
+}
+
+std::vector<HelpHit> search_help(std::string_view topic, std::size_t limit, bool typing) {
+  const Query query = help_query(parse_search(topic, typing));
+  std::vector<HelpHit> hits;
+  if (query.terms.empty()) return hits;
+  const auto is_wanted = [&](const HelpSection* section) {
+    return hits.size() < limit && !std::ranges::contains(hits, section, &HelpHit::section);
+  };
+  for (const HelpSection* section : sections_named(topic, typing)) {
+    if (is_wanted(section)) hits.push_back({section, first_words(*section), true});
+  }
+  if (hits.size() == limit) return hits;
+  const Ranking ranking = rank_help(query);
+  std::vector<std::pair<float, Span>> passages;
+  for (const Hit& hit : ranking.hits) {
+    for (const RankedPassage& passage : hit.passages) {
+      if (passage.score > 0) passages.emplace_back(passage.score, span_of(hit, passage));
+    }
+  }
+  std::ranges::stable_sort(passages, std::greater(), &std::pair<float, Span>::first);
+  for (const auto& [score, span] : passages) {
+    if (const HelpSection* section = &section_around(span); is_wanted(section)) {
+      hits.push_back({section, collapse_spaces(snippet(span, ranking.matcher).readable())});
+    }
+  }
+  return hits;
+}
+
+}  // namespace ibid
