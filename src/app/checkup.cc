@@ -1,18 +1,26 @@
 #include "app/checkup.h"
 
+#include "app/connections/connection_report.h"
+#include "app/connections/reach.h"
 #include "app/vaults/open_vault.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "document/pdf/pdf_tools.h"
 #include "inference/reranker.h"
 #include "llm/model_library.h"
+#include "llm/ollama.h"
 #include "llm/runtime.h"
+#include "store/keyring.h"
 
 namespace ibid {
 namespace {
 
 using Level = Finding::Level;
 using Result = std::pair<Level, std::string>;
+
+std::string_view place_text(bool local) {
+  return local ? "on this machine" : "NOT on this machine";
+}
 
 Result check_folders(const Home& home) {
   constexpr std::uint64_t kRoom = 500'000'000;
@@ -37,7 +45,14 @@ Result check_index(OpenVault& vault) {
   return {notes == 0 ? Level::advice : Level::fine, text};
 }
 
-Result check_search_model(const SearchModel& model, const Home& home) {
+Result check_search_model(const SearchModel& model, App& app) {
+  const Home& home = app.home();
+  if (model.is_endpoint()) {
+    const ModelChoice choice = ModelChoice::parse(model.name);
+    const std::string url = saved_connection(app, choice.connection).url;
+    return {Level::fine, formatted("{} at {}, {}; not called", model.name, url,
+                                   place_text(!is_known_remote(app, choice)))};
+  }
   if (!is_installed(model, home)) {
     return {Level::advice,
             formatted("{} is not installed, so search is by keyword only; {}", model.name,
@@ -70,12 +85,42 @@ Result check_documents(const Settings& settings) {
   return {Level::fine, formatted("Poppler reads PDF files, and Tesseract scans in {}", languages)};
 }
 
-Result check_chat_model(const Settings& settings, const Home& home) {
+Result check_chat_model(const Settings& settings, App& app) {
   const auto choice = chosen_model(settings);
   if (!choice) return {Level::advice, "none, so answers are quotes. " + model_offer()};
-  const auto model = connect(*choice, model_options(settings), home);
-  return {Level::fine, formatted("{}, {}", model->name(),
-                                 model->is_local() ? "on this machine" : "NOT on this machine")};
+  if (choice->provider == ModelChoice::Provider::connection)
+    saved_connection(app, choice->connection);
+  if (is_known_remote(app, *choice)) {
+    if (choice->provider == ModelChoice::Provider::ollama && choice->url.empty() &&
+        !may_use_ollama(app)) {
+      return {Level::fault, "OLLAMA_HOST does not name this machine, and remote-ollama is off"};
+    }
+    return {Level::fine, formatted("{}, {}; not called", choice->text(), place_text(false))};
+  }
+  const auto model = reach_model(app, *choice, model_options(settings));
+  return {Level::fine, formatted("{}, {}", model->name(), place_text(model->is_local()))};
+}
+
+Result check_keyring(App& app) {
+  const std::string problem = Keyring(app.home()).problem();
+  if (problem.empty()) return {Level::fine, "the system keyring answers"};
+  if (std::ranges::any_of(saved_connections(app), &SavedConnection::key_in_keyring)) {
+    return {Level::fault, problem + ", so the keys in it cannot be read"};
+  }
+  return {Level::advice, problem + "; keys can come from the environment"};
+}
+
+Result check_connections(App& app) {
+  const std::vector<SavedConnection> connections = saved_connections(app);
+  if (connections.empty()) return {Level::fine, "none"};
+  std::vector<std::string> parts;
+  parts.reserve(connections.size());
+  for (const SavedConnection& one : connections) {
+    parts.push_back(
+        formatted("{} ({}, {})", one.id, one.is_local() ? "local" : "remote", key_text(one)));
+  }
+  return {std::ranges::any_of(connections, lacks_key) ? Level::advice : Level::fine,
+          join(parts, ", ") + "; `ibid connection check` calls them"};
 }
 
 }  // namespace
@@ -84,6 +129,7 @@ std::string model_offer() {
   const Recommendation advice = recommend_model();
   std::string offer = formatted("For written answers: `ibid model pull {}` ({})", advice.name,
                                 size_text(advice.download_bytes));
+  if (!ollama_is_on_this_machine()) return offer + '.';
   for (const ModelInfo& model : ollama_models().value_or(std::vector<ModelInfo>())) {
     if (!model.local) continue;
     return formatted("{}, or from your Ollama: `ibid model use {}`.", offer, model.choice.text());
@@ -119,7 +165,7 @@ std::vector<Finding> check_set_up(const Home& home, const std::optional<Path>& v
   });
   check("Search model", [&] {
     return check_search_model(
-        vault ? vault->search_model() : default_search_model(Language::english), home);
+        vault ? vault->search_model() : default_search_model(Language::english), *app);
   });
   check("Reranker", [&] {
     if ((vault ? vault->settings() : app->settings()).text(setting::kRerank) == "off") {
@@ -130,7 +176,9 @@ std::vector<Finding> check_set_up(const Home& home, const std::optional<Path>& v
   check("Documents", [&] { return check_documents(vault ? vault->settings() : app->settings()); });
   check("Engine", check_engine);
   check("Chat model",
-        [&] { return check_chat_model(vault ? vault->settings() : app->settings(), home); });
+        [&] { return check_chat_model(vault ? vault->settings() : app->settings(), *app); });
+  check("Keyring", [&] { return check_keyring(*app); });
+  check("Connections", [&] { return check_connections(*app); });
   return findings;
 }
 

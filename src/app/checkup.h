@@ -19,7 +19,7 @@ struct Finding {
 // How to get a chat model: the one that suits this machine, or one of a running Ollama.
 std::string model_offer();
 
-// Tries each part of the set-up. Downloads nothing, and sends no note anywhere.
+// Tries each part of the set-up. Downloads nothing, and calls no other machine.
 std::vector<Finding> check_set_up(const Home& home, const std::optional<Path>& vault);
 
 }  // namespace ibid

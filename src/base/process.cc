@@ -45,6 +45,15 @@ std::vector<int> open_descriptors() {
 }
 
 pid_t spawn(const Command& command, pid_t group, Streams streams = {}) {
+  if (!command.folder.empty()) {
+    // posix_spawn can change the folder only from glibc 2.29 on.
+    Command shell{"/bin/sh",
+                  {"-c", R"(cd "$0" && exec "$@")", command.folder, command.program},
+                  command.variables,
+                  command.output};
+    shell.arguments.append_range(command.arguments);
+    return spawn(shell, group, streams);
+  }
   std::vector<std::string> arguments = command.arguments;
   arguments.insert(arguments.begin(), command.program);
   std::vector<std::string> variables;
@@ -95,7 +104,9 @@ Variables current_variables() {
   Variables variables;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text(*entry);
-    if (const auto equals = text.find('='); equals != std::string_view::npos) {
+    const auto equals = text.find('=');
+    // Keys are for this process alone.
+    if (equals != std::string_view::npos && !text.substr(0, equals).ends_with("_API_KEY")) {
       variables.emplace(text.substr(0, equals), text.substr(equals + 1));
     }
   }

@@ -8,6 +8,7 @@
 #include <cerrno>
 
 #include "base/text.h"
+#include "cli/terminal.h"
 
 namespace ibid::cli {
 namespace {
@@ -30,6 +31,24 @@ Typed typed_line(Clock::time_point deadline, const std::stop_token& stop) {
     return {Typed::Kind::line, std::string(trim(std::string_view(bytes.data(), count)))};
   }
   return {Typed::Kind::nothing};
+}
+
+std::string read_secret(std::string_view prompt, const std::stop_token& stop) {
+  termios usual{};
+  const bool at_terminal = tcgetattr(STDIN_FILENO, &usual) == 0;
+  if (at_terminal) {
+    termios hidden = usual;
+    hidden.c_lflag &= ~static_cast<tcflag_t>(ECHO);
+    tcsetattr(STDIN_FILENO, TCSANOW, &hidden);
+    write(stderr, prompt);
+  }
+  const Typed typed = typed_line(Clock::time_point::max(), stop);
+  if (at_terminal) {
+    tcsetattr(STDIN_FILENO, TCSANOW, &usual);
+    write(stderr, "\n");
+  }
+  check_stop(stop);
+  return typed.line;
 }
 
 void discard_typed() { tcflush(STDIN_FILENO, TCIFLUSH); }

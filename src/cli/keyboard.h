@@ -20,6 +20,10 @@ struct Typed {
 // A line from the terminal, without the line editor. Nothing after the deadline or a stop.
 Typed typed_line(Clock::time_point deadline, const std::stop_token& stop);
 
+// What standard input gives. At a terminal it is asked for, and not shown as it is typed.
+// Throws Fault::cancelled.
+std::string read_secret(std::string_view prompt, const std::stop_token& stop);
+
 // So that what was typed before a question is not taken for its answer.
 void discard_typed();
 

@@ -35,7 +35,8 @@ std::vector<Pending> pending_passages(const Snapshot& snapshot, const VectorStor
 
 std::size_t embed_backlog(const std::shared_ptr<const Snapshot>& snapshot, VectorStore& store,
                           Embedder& embedder, const Monitor& monitor,
-                          const std::function<void()>& before_batch) {
+                          const std::function<void()>& before_batch,
+                          const std::function<Admission()>& admission) {
   store.attach(snapshot);
   const std::vector<Pending> pending = pending_passages(*snapshot, store);
   std::size_t embedded = 0;
@@ -46,11 +47,13 @@ std::size_t embed_backlog(const std::shared_ptr<const Snapshot>& snapshot, Vecto
     monitor.report({"Building vectors", next, pending.size()});
     const FileLock lock = FileLock::take(store.lock_file(), monitor.stop);
     store.reload();
+    const Admission admits = admission ? admission() : Admission();
     std::vector<std::uint64_t> keys;
     std::vector<std::string> inputs;
     for (; next < pending.size() && keys.size() < kBatch; ++next) {
       const Pending& item = pending[next];
       if (store.contains(item.key) || std::ranges::contains(keys, item.key)) continue;
+      if (admits && !admits(snapshot->path(item.note))) continue;
       if (!note || note_number != item.note) note = snapshot->read(note_number = item.note);
       keys.push_back(item.key);
       inputs.push_back(embedding_input(note->document, note->document.passages[item.passage]));
@@ -60,6 +63,13 @@ std::size_t embed_backlog(const std::shared_ptr<const Snapshot>& snapshot, Vecto
   }
   if (const auto lock = FileLock::try_take(store.lock_file())) store.compact();
   return embedded;
+}
+
+std::size_t count_withheld(const Snapshot& snapshot, const VectorStore& store,
+                           const Admission& admits) {
+  return std::ranges::count_if(pending_passages(snapshot, store), [&](const Pending& item) {
+    return !admits(snapshot.path(item.note));
+  });
 }
 
 }  // namespace ibid

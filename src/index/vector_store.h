@@ -40,6 +40,7 @@ class VectorStore {
   // One of similarities().
   float similarity(const Embedding& query, std::uint32_t passage) const;
 
+  const Path& file() const { return file_; }
   // Those who write hold this lock, and reload() after taking it.
   Path lock_file() const { return file_.native() + ".lock"; }
   void reload();

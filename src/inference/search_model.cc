@@ -150,7 +150,16 @@ SearchModel reranking_model(Language language) {
       *find_in_catalogue(language == Language::english ? kEnglishReranker : kMultilingualReranker));
 }
 
+SearchModel endpoint_search_model(const std::string& name, std::string_view url) {
+  const std::size_t slash = name.find('/');
+  if (slash == std::string::npos || slash == 1 || slash + 1 == name.size()) {
+    fail(Fault::usage, "a connection's search model is written @CONNECTION/NAME");
+  }
+  return {.name = name, .id = id_of(name, url)};
+}
+
 SearchModel search_model(std::string_view name) {
+  if (name.starts_with('@')) return endpoint_search_model(std::string(name), "");
   const CatalogueEntry* entry = find_in_catalogue(name);
   if (reranks(entry)) fail(Fault::usage, "{} is a reranker, and makes no vectors", name);
   if (entry != nullptr) return pinned_model(*entry);
@@ -162,11 +171,13 @@ SearchModel search_model(std::string_view name) {
   std::vector<std::string> names;
   for (const SearchModel& model : search_model_catalogue()) names.push_back(model.name);
   fail(Fault::usage,
-       "\"{}\" is not a search model; give a folder, a Hugging Face name (owner/name) or one of {}",
+       "\"{}\" is not a search model; give a folder, a Hugging Face name (owner/name), "
+       "@CONNECTION/NAME or one of {}",
        name, join(names, ", "));
 }
 
 bool is_installed(const SearchModel& model, const Home& home) {
+  if (model.is_endpoint()) return true;
   const PreparedFiles files = files_of(model, home);
   return std::ranges::all_of(std::array{files.graph(), files.vocabulary(), files.settings()},
                              [](const Path& file) { return access(file.c_str(), F_OK) == 0; });

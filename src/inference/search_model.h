@@ -21,7 +21,14 @@ struct SearchModel {
   std::uint64_t download_size = 0;  // 0 for a folder, and where only the hub knows.
   // The Embedder::id that it will have. A folder's changes when the model in it does.
   std::string id;
+
+  // "@CONNECTION/MODEL": a server makes the vectors. Nothing is installed for it, and it is not
+  // opened here.
+  bool is_endpoint() const { return name.starts_with('@'); }
 };
+
+// The same name at another address is another model.
+SearchModel endpoint_search_model(const std::string& name, std::string_view url);
 
 std::span<const SearchModel> search_model_catalogue();
 SearchModel default_search_model(Language language);

@@ -60,6 +60,13 @@ std::unique_ptr<ChatModel> connect(const ModelChoice& choice, const ModelOptions
   }
   ModelChoice checked = choice;
   if (choice.provider == endpoint || !choice.url.empty()) checked.url = base_address(choice.url);
+  if (choice.provider == endpoint && is_unencrypted(checked.url) && environment("IBID_API_KEY")) {
+    fail(Fault::usage,
+         "the key in IBID_API_KEY would travel unencrypted to {0}; use https, unset the variable, "
+         "or allow it with `ibid connection add NAME --address {0} --key-variable IBID_API_KEY "
+         "--allow-http`",
+         checked.url);
+  }
   return choice.provider == ollama ? connect_ollama(checked, options, stop)
                                    : connect_endpoint(checked, options, stop);
 }

@@ -16,9 +16,9 @@ namespace ibid {
 // Which model writes, and where it runs.
 struct ModelChoice {
   enum class Provider {
-    built_in,  // NAME
-    ollama,    // ollama:NAME, or ollama:NAME@URL
-    endpoint,  // URL, or URL#NAME: an OpenAI-compatible base, usually ending in /v1
+    built_in,    // NAME
+    ollama,      // ollama:NAME, or ollama:NAME@URL
+    endpoint,    // URL, or URL#NAME: an OpenAI-compatible base, usually ending in /v1
     connection,  // @CONNECTION/NAME: a model of a saved connection
     agent,       // agent:NAME: another program, which `connect` refuses
   };

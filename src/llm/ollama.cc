@@ -13,6 +13,8 @@
 namespace ibid {
 namespace {
 
+constexpr std::string_view kUsualPort = ":11434";
+
 Server ollama_server(const std::string& url) {
   return {.url = url, .advice = "start Ollama, or choose another model with `ibid model use`"};
 }
@@ -41,6 +43,7 @@ Json messages_json(const std::vector<Message>& messages, bool takes_system_messa
     Json json{{"role", role_name(message.role)},
               {"content", std::exchange(carried, {}) + message.text}};
     if (!message.reasoning.empty()) json["thinking"] = message.reasoning;
+    for (const Image& image : message.images) json["images"].push_back(base64_of(image));
     for (const ToolCall& call : message.tool_calls) {
       tool_names[call.id] = call.name;
       const Json function{{"name", call.name}, {"arguments", arguments_object(call)}};
@@ -55,14 +58,19 @@ Json messages_json(const std::vector<Message>& messages, bool takes_system_messa
   return list;
 }
 
+// Unless it is asked for, reasoning is off: it takes minutes on a CPU and can use up the reply.
+Json think_json(const std::string& effort) {
+  if (effort.empty() || effort == "none") return false;
+  return effort == "on" ? Json(true) : Json(effort);
+}
+
 Json body_for(const OllamaTarget& target, const ChatRequest& request) {
   Json options{{"num_ctx", target.context_tokens}, {"num_predict", request.max_output_tokens}};
   if (request.temperature) options["temperature"] = *request.temperature;
   Json body{{"model", target.model},
             {"messages", messages_json(request.messages, target.takes_system_message)},
             {"stream", true},
-            // Left on, reasoning takes minutes on a CPU and can use up the whole reply.
-            {"think", false},
+            {"think", think_json(target.effort)},
             {"truncate", false},
             {"shift", false},
             {"keep_alive", target.keep_alive.count()},
@@ -74,13 +82,14 @@ Json body_for(const OllamaTarget& target, const ChatRequest& request) {
 
 class OllamaModel final : public ChatModel {
  public:
-  OllamaModel(OllamaTarget target, bool local, std::optional<bool> calls_tools)
-      : target_(std::move(target)), local_(local), calls_tools_(calls_tools) {}
+  OllamaModel(OllamaTarget target, bool local, ModelFacts facts)
+      : target_(std::move(target)), local_(local), facts_(std::move(facts)) {}
 
   std::string name() const override { return target_.model; }
   bool is_local() const override { return local_; }
   int context_tokens() const override { return target_.context_tokens; }
-  std::optional<bool> calls_tools() const override { return calls_tools_; }
+  std::optional<bool> calls_tools() const override { return facts_.tools; }
+  ModelFacts facts() const override { return facts_; }
 
   Reply stream(const ChatRequest& request, const DeltaSink& on_delta,
                const std::stop_token& stop) override {
@@ -90,7 +99,7 @@ class OllamaModel final : public ChatModel {
  private:
   OllamaTarget target_;
   bool local_;
-  std::optional<bool> calls_tools_;
+  ModelFacts facts_;
 };
 
 Json describe_model(const Server& server, const std::string& name, const std::stop_token& stop) {
@@ -101,6 +110,25 @@ Json describe_model(const Server& server, const std::string& name, const std::st
     fail(Fault::not_found, "Ollama at {} has no model {}; get it with `ollama pull {}`", server.url,
          name, name);
   }
+}
+
+ModelFacts facts_of(const std::string& name, const Json& shown) {
+  const Json& info = member(shown, "model_info");
+  const std::string architecture = text_in(info, "general.architecture");
+  ModelFacts facts{
+      .name = name,
+      .context_tokens = static_cast<int>(number_in(info, architecture + ".context_length"))};
+  const Json& capabilities = member(shown, "capabilities");
+  if (capabilities.empty()) return facts;
+  facts.tools = std::ranges::contains(capabilities, Json("tools"));
+  facts.images = std::ranges::contains(capabilities, Json("vision"));
+  facts.reasons = std::ranges::contains(capabilities, Json("thinking"));
+  if (facts.reasons == true && architecture == "gptoss") {
+    facts.efforts = {"low", "medium", "high"};
+  } else if (facts.reasons == true) {
+    facts.efforts = {"none", "on"};
+  }
+  return facts;
 }
 
 // Such as ":11434"; empty if the address has no port.
@@ -149,9 +177,11 @@ std::unique_ptr<ChatModel> connect_ollama(const ModelChoice& choice, const Model
   if (!can_chat(shown)) {
     fail(Fault::usage, "{} cannot write answers; see `ibid model list`", choice.name);
   }
-  const Json& facts = member(shown, "model_info");
-  const auto trained = number_in(facts, text_in(facts, "general.architecture") + ".context_length");
-  if (trained > 0 && trained < target.context_tokens) target.context_tokens = trained;
+  ModelFacts facts = facts_of(choice.name, shown);
+  if (facts.context_tokens > 0) {
+    target.context_tokens = std::min(target.context_tokens, facts.context_tokens);
+  }
+  if (std::ranges::contains(facts.efforts, options.effort)) target.effort = options.effort;
 
   const bool cloud = is_cloud_backed(shown, choice.name);
   const std::string prompt_template = text_in(shown, "template");
@@ -159,12 +189,13 @@ std::unique_ptr<ChatModel> connect_ollama(const ModelChoice& choice, const Model
                                 template_takes_system_message(prompt_template) ||
                                 text_in(shown, "modelfile").contains("\nRENDERER ");
   target.server.timeout = options.timeout;
-  std::optional<bool> calls_tools;
-  if (const Json& capabilities = member(shown, "capabilities"); !capabilities.empty()) {
-    calls_tools = std::ranges::contains(capabilities, Json("tools"));
+  const bool local = !cloud && is_loopback(target.server.url);
+  if (!local && options.on_send) {
+    target.server.on_send = [on_send = options.on_send](auto url, auto body) {
+      on_send(std::string(url), body);
+    };
   }
-  return std::make_unique<OllamaModel>(target, !cloud && is_loopback(target.server.url),
-                                       calls_tools);
+  return std::make_unique<OllamaModel>(target, local, std::move(facts));
 }
 
 std::optional<std::vector<ModelInfo>> ollama_models() {
@@ -195,7 +226,7 @@ std::string ollama_url() {
   while (url.ends_with('/')) url.pop_back();
   if (!url.contains("://")) {
     url = (url.starts_with(':') ? "http://127.0.0.1" : "http://") + url;
-    if (port_of(url).empty()) url.insert(std::min(url.find('/', 7), url.size()), ":11434");
+    if (port_of(url).empty()) url.insert(std::min(url.find('/', 7), url.size()), kUsualPort);
   }
   // The variable also tells the server where to listen, and "everywhere" includes here.
   for (const std::string_view everywhere : {"//0.0.0.0", "//[::]"}) {
@@ -204,6 +235,10 @@ std::string ollama_url() {
     }
   }
   return url;
+}
+
+bool ollama_is_on_this_machine() try { return is_loopback(ollama_url()); } catch (const Error&) {
+  return false;
 }
 
 bool template_takes_system_message(std::string_view prompt_template) {
@@ -217,12 +252,18 @@ bool has_cloud_tag(std::string_view model) {
 
 bool is_ollama_cloud_model(const std::string& base_url, std::string_view model) {
   if (has_cloud_tag(model)) return true;
-  const std::string ollama = ollama_url();
-  if (port_of(base_url) != port_of(ollama)) return false;
-  return std::ranges::any_of(ollama_models().value_or(std::vector<ModelInfo>()),
-                             [&](const ModelInfo& info) {
-                               return !info.local && same_model_name(info.choice.name, model);
-                             });
+  const std::string_view port = port_of(base_url);
+  if (port != kUsualPort && port != port_of(ollama_url())) return false;
+  const std::string origin = base_url.substr(0, base_url.find('/', base_url.find("://") + 3));
+  try {
+    const Json listing = fetch_json(ollama_server(origin), "/api/tags", "", {});
+    return std::ranges::any_of(member(listing, "models"), [&](const Json& entry) {
+      return same_model_name(text_in(entry, "name"), model) && is_cloud_backed(entry, model);
+    });
+  } catch (const Error& error) {
+    // One that refuses is no Ollama. One that is only slow might be.
+    return error.fault() == Fault::timeout;
+  }
 }
 
 bool same_model_name(std::string_view a, std::string_view b) {

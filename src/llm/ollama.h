@@ -17,6 +17,7 @@ struct OllamaTarget {
   std::chrono::seconds keep_alive{0};  // Negative: for ever.
   // If not, the system message is sent at the start of the first question.
   bool takes_system_message = true;
+  std::string effort;  // A level of reasoning that the model has; empty for none.
 };
 
 Reply stream_ollama(const OllamaTarget& target, const ChatRequest& request,
@@ -27,6 +28,7 @@ std::unique_ptr<ChatModel> connect_ollama(const ModelChoice& choice, const Model
 
 // The address in OLLAMA_HOST, completed as Ollama completes it.
 std::string ollama_url();
+bool ollama_is_on_this_machine();
 
 // Ollama drops the system message, without a word, for a prompt template that has no place for it.
 bool template_takes_system_message(std::string_view prompt_template);

@@ -10,25 +10,19 @@
 namespace ibid {
 namespace {
 
-using enum Protocol;
-
 constexpr auto kRows = std::to_array<ProviderRow>({
-    {"openai", "OpenAI", openai_responses, "https://api.openai.com/v1", "OPENAI_API_KEY", true},
-    {"anthropic", "Anthropic", anthropic, "https://api.anthropic.com/v1", "ANTHROPIC_API_KEY",
+    {"openai", "OpenAI", "https://api.openai.com/v1", "OPENAI_API_KEY", true},
+    {"anthropic", "Anthropic", "https://api.anthropic.com/v1", "ANTHROPIC_API_KEY", true},
+    {"gemini", "Gemini", "https://generativelanguage.googleapis.com/v1beta", "GEMINI_API_KEY",
      true},
-    {"gemini", "Gemini", gemini, "https://generativelanguage.googleapis.com/v1beta",
-     "GEMINI_API_KEY", true},
-    {"deepseek", "DeepSeek", openai_compatible, "https://api.deepseek.com/v1", "DEEPSEEK_API_KEY",
-     true},
-    {"mistral", "Mistral", openai_compatible, "https://api.mistral.ai/v1", "MISTRAL_API_KEY", true},
-    {"xai", "xAI", openai_compatible, "https://api.x.ai/v1", "XAI_API_KEY", true},
-    {"openrouter", "OpenRouter", openai_compatible, "https://openrouter.ai/api/v1",
-     "OPENROUTER_API_KEY", true},
-    {"lmstudio", "LM Studio", openai_compatible, "http://127.0.0.1:1234/v1", ""},
-    {"llama-server", "llama-server", openai_compatible, "http://127.0.0.1:8080/v1",
-     "LLAMA_API_KEY"},
-    {"vllm", "vLLM", openai_compatible, "http://127.0.0.1:8000/v1", "VLLM_API_KEY"},
-    {"custom", "Other endpoint", openai_compatible, "", ""},
+    {"deepseek", "DeepSeek", "https://api.deepseek.com/v1", "DEEPSEEK_API_KEY", true},
+    {"mistral", "Mistral", "https://api.mistral.ai/v1", "MISTRAL_API_KEY", true},
+    {"xai", "xAI", "https://api.x.ai/v1", "XAI_API_KEY", true},
+    {"openrouter", "OpenRouter", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY", true},
+    {"lmstudio", "LM Studio", "http://127.0.0.1:1234/v1", ""},
+    {"llama-server", "llama-server", "http://127.0.0.1:8080/v1", "LLAMA_API_KEY"},
+    {"vllm", "vLLM", "http://127.0.0.1:8000/v1", "VLLM_API_KEY"},
+    {"custom", "Other endpoint", "", ""},
 });
 
 }  // namespace

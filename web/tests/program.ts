@@ -39,7 +39,11 @@ export class Program {
   constructor(folder: string, env: NodeJS.ProcessEnv = {}) {
     this.folder = folder;
     this.env = {
-      ...process.env,
+      // No test sees the user's own keys or keyring.
+      ...Object.fromEntries(
+        Object.entries(process.env).filter(([name]) => !/^DBUS_|_API_KEY$/.test(name)),
+      ),
+      IBID_KEYRING: "off",
       HOME: folder,
       IBID_HOME: join(folder, "state"),
       IBID_MODELS: MODELS,

@@ -6,20 +6,20 @@
 #include <string_view>
 
 #include "app/app.h"
-#include "llm/provider_table.h"
+#include "llm/providers/providers.h"
 
 // From a name to a model or a connection that can be called.
 namespace ibid {
 
-// As `connect`, and for saved connections too. Refuses an Ollama that OLLAMA_HOST puts on another
-// machine unless the setting remote-ollama is on.
+// As `connect`, and for saved connections too, with the model's own options. Refuses an Ollama that
+// OLLAMA_HOST puts on another machine unless the setting remote-ollama is on.
 std::unique_ptr<ChatModel> reach_model(App& app, const ModelChoice& choice,
                                        const ModelOptions& options,
                                        const std::stop_token& stop = {});
 
 // With its key, which may mean asking the keyring; calls no server. Throws Fault::not_found, and
 // Fault::unavailable if its key cannot be had or may not be sent.
-Connection open_connection(App& app, std::string_view id, const std::stop_token& stop = {});
+ProviderAccess open_connection(App& app, std::string_view id, const std::stop_token& stop = {});
 
 // From the choice and the settings alone, so it is quick and calls nothing. False is not the last
 // word: only an Ollama can tell that a model with a plain name is backed by its cloud.

@@ -46,13 +46,16 @@ struct ConnectionChange {
   std::optional<bool> remote;
 };
 
-// Adds or changes one; a refused change changes nothing.
-SavedConnection save_connection(App& app, const ConnectionChange& change,
-                                const std::stop_token& stop = {});
-// And its key.
-void remove_connection(App& app, std::string_view id, const std::stop_token& stop = {});
+// What else happened, in sentences for the user.
+using Notices = std::vector<std::string>;
 
-// Nothing if it has none. Throws as open_connection does.
+// Adds or changes one; a refused change changes nothing. If it is no longer local, the settings
+// that chose one of its models are unset, so that no note leaves the machine unasked.
+Notices save_connection(App& app, const ConnectionChange& change, const std::stop_token& stop = {});
+// With its key, and the settings that chose one of its models.
+Notices remove_connection(App& app, std::string_view id, const std::stop_token& stop = {});
+
+// Empty if it has none. Throws as open_connection does.
 std::string key_of(App& app, const SavedConnection& connection, const std::stop_token& stop);
 
 }  // namespace ibid

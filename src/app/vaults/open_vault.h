@@ -17,6 +17,8 @@ struct SearchOptions {
   std::size_t limit = 10;
   bool keyword_only = false;  // Loads and starts no model.
   bool rerank = true;         // If the settings allow it.
+  // A model worded the query, maybe from notes that must not reach a remote search model.
+  bool from_model = false;
 };
 
 struct SearchResult {
@@ -90,6 +92,7 @@ class OpenVault {
 
  private:
   std::shared_ptr<SemanticSearch> semantic();
+  bool may_embed_query(const SemanticSearch& semantic, const SearchOptions& options);
   Found find_once(const Query& query, const SearchOptions& options, const Monitor& monitor);
   void add_relevance(Found& found, const Query& query, const Monitor& monitor);
   Coverage catch_up(SemanticSearch& semantic, const std::shared_ptr<const Snapshot>& snapshot,

@@ -1,10 +1,14 @@
 #include "app/vaults/semantic_search.h"
 
+#include "app/connections/endpoint_embedder.h"
+#include "app/connections/reach.h"
+#include "app/turns/off_limits.h"
 #include "base/error.h"
 #include "base/parallel.h"
 #include "index/backlog.h"
 #include "inference/calibration.h"
 #include "inference/reranker.h"
+#include "vault/paths.h"
 
 namespace ibid {
 namespace {
@@ -16,10 +20,29 @@ constexpr std::chrono::minutes kBetweenDownloads(10);
 
 int model_threads() { return static_cast<int>(std::min(core_count(), kMaxThreads)); }
 
+OffLimits limits_for(OpenVault& vault, bool remote) {
+  return {vault.app(), remote ? Audience::outside : Audience::local_model};
+}
+
+// By the rules as they are now, which may be newer than the snapshot.
+Admission admission_for(OpenVault& vault, bool remote) {
+  return [&vault, limits = limits_for(vault, remote),
+          paths = std::make_shared<PathChecker>(vault.root())](std::string_view path) {
+    return !limits.covers(vault, path) && paths->is_open(path);
+  };
+}
+
 }  // namespace
 
-SemanticSearch::SemanticSearch(Home home, SearchModel model, const Path& index_folder)
-    : home_(std::move(home)), model_(std::move(model)), store_(index_folder, model_.id) {}
+SemanticSearch::SemanticSearch(OpenVault& vault, SearchModel model)
+    : vault_(vault),
+      home_(vault.app().home()),
+      model_(std::move(model)),
+      store_(vault.index().folder(), model_.id) {}
+
+bool SemanticSearch::is_remote() const {
+  return model_.is_endpoint() && is_known_remote(vault_.app(), ModelChoice::parse(model_.name));
+}
 
 void SemanticSearch::install(const Monitor& monitor) {
   const std::scoped_lock lock(mutex_);
@@ -27,13 +50,23 @@ void SemanticSearch::install(const Monitor& monitor) {
 }
 
 Embedder& SemanticSearch::embedder() {
-  if (!embedder_) embedder_ = open_embedder(model_, home_, model_threads());
+  if (!embedder_) {
+    embedder_ = model_.is_endpoint()
+                    ? open_endpoint_embedder(vault_.app(), model_, vault_.index().folder())
+                    : open_embedder(model_, home_, model_threads());
+  }
   return *embedder_;
 }
 
 Coverage SemanticSearch::coverage(const std::shared_ptr<const Snapshot>& snapshot) {
   const std::scoped_lock lock(mutex_);
-  return store_.attach(snapshot);
+  Coverage coverage = store_.attach(snapshot);
+  if (coverage.missing() == 0 || !model_.is_endpoint()) return coverage;
+  if (const OffLimits limits = limits_for(vault_, is_remote()); limits.overlaps(vault_)) {
+    coverage.passages -= count_withheld(
+        *snapshot, store_, [&](std::string_view path) { return !limits.covers(vault_, path); });
+  }
+  return coverage;
 }
 
 std::size_t SemanticSearch::build(const std::shared_ptr<const Snapshot>& snapshot,
@@ -41,20 +74,33 @@ std::size_t SemanticSearch::build(const std::shared_ptr<const Snapshot>& snapsho
                                   const std::function<void()>& before_batch) {
   const std::scoped_lock lock(mutex_);
   if (store_.attach(snapshot).missing() == 0) return 0;
-  return embed_backlog(snapshot, store_, embedder(), monitor, before_batch);
+  if (!model_.is_endpoint())
+    return embed_backlog(snapshot, store_, embedder(), monitor, before_batch);
+  // First, since it may find that the server's model has changed, and drop the vectors.
+  embedder().embed_passages({}, monitor.stop);
+  return embed_backlog(snapshot, store_, embedder(), monitor, before_batch,
+                       [this] { return admission_for(vault_, is_remote()); });
 }
 
-std::vector<Embedding> SemanticSearch::embed(std::span<const std::string> texts) {
+std::vector<Embedding> SemanticSearch::embed(std::span<const std::string> texts) try {
   const std::scoped_lock lock(mutex_);
-  return embedder().embed_passages(texts, {});
+  return is_remote() ? std::vector<Embedding>() : embedder().embed_passages(texts, {});
+} catch (const Error&) {
+  if (!model_.is_endpoint()) throw;
+  return {};
 }
 
 SemanticSearch::Reading SemanticSearch::read(const std::shared_ptr<const Snapshot>& snapshot,
                                              std::string_view query, const Notes& others) {
   const std::scoped_lock lock(mutex_);
   Embedding vector = embedder().embed_query(query);
+  const float from = embedder().related_from();
+  // An endpoint's model has changed, and the new vectors may fill a file of the very same size.
+  if (const float before = std::exchange(related_from_, from); before != 0 && before != from) {
+    store_ = VectorStore(vault_.index().folder(), model_.id);
+  }
   store_.attach(snapshot);
-  const auto rescaled = [from = embedder().related_from()](float value) {
+  const auto rescaled = [from](float value) {
     return value == VectorStore::kNoVector ? value : on_common_scale(value, from);
   };
   Reading reading;
@@ -78,11 +124,13 @@ SemanticSearch::Reading SemanticSearch::read(const std::shared_ptr<const Snapsho
     reading.cosines = store_.similarities(vector);
     std::ranges::transform(reading.cosines, reading.cosines.begin(), rescaled);
   }
-  reading.likeness = [this, vector = std::move(vector)](std::span<const std::string> texts) {
-    const std::scoped_lock again(mutex_);
-    std::vector<float> cosines;
-    for (const Embedding& text : embedder().embed_passages(texts, {})) {
-      cosines.push_back(on_common_scale(cosine(vector, text), embedder().related_from()));
+  if (is_remote()) return reading;
+  reading.likeness = [this, from, vector = std::move(vector)](std::span<const std::string> texts) {
+    const std::vector<Embedding> vectors = embed(texts);
+    // Without an answer, each counts as just related, and its words decide.
+    std::vector<float> cosines(texts.size(), on_common_scale(from, from));
+    for (std::size_t i = 0; i < vectors.size(); ++i) {
+      cosines[i] = on_common_scale(cosine(vector, vectors[i]), from);
     }
     return cosines;
   };

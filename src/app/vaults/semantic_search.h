@@ -12,18 +12,24 @@
 
 namespace ibid {
 
+class OpenVault;
 class Reranker;
 
 // One search model with its vectors for one vault. Safe on many threads, which take turns.
 class SemanticSearch {
  public:
-  SemanticSearch(Home home, SearchModel model, const Path& index_folder);
+  // The vault must outlive its calls.
+  SemanticSearch(OpenVault& vault, SearchModel model);
 
   const SearchModel& model() const { return model_; }
   // Downloads the model if need be.
   void install(const Monitor& monitor);
 
-  // Loads no model.
+  // Whether it is an endpoint on another machine. Such a one is given queries and the passages that
+  // may leave this machine, and never a text whose note is not known.
+  bool is_remote() const;
+
+  // Loads no model. Passages that may not be sent do not count.
   Coverage coverage(const std::shared_ptr<const Snapshot>& snapshot);
   // See embed_backlog(). Those below need the model to be installed.
   std::size_t build(const std::shared_ptr<const Snapshot>& snapshot, const Monitor& monitor,
@@ -31,23 +37,26 @@ class SemanticSearch {
 
   struct Reading {
     std::vector<float> cosines;  // For each passage of the snapshot.
-    Likeness likeness;           // Valid as long as this object.
+    Likeness likeness;           // Valid as long as this object. Empty if it is remote.
   };
   // With `others`, only the notes that it names, and those with a passage that is roughly near the
   // query, are compared; all else is VectorStore::kNotCompared. It is called as late as can be.
   using Notes = std::function<std::vector<std::uint32_t>()>;
   Reading read(const std::shared_ptr<const Snapshot>& snapshot, std::string_view query,
                const Notes& others = {});
+  // Nothing from an endpoint that is remote, or fails.
   std::vector<Embedding> embed(std::span<const std::string> texts);
 
  private:
   Embedder& embedder();
 
+  OpenVault& vault_;
   const Home home_;
   const SearchModel model_;
   std::mutex mutex_;
   VectorStore store_;
   std::unique_ptr<Embedder> embedder_;
+  float related_from_ = 0;  // At the last query.
 };
 
 // A reranker that is fetched and opened on first use. Safe on many threads.

@@ -1,6 +1,9 @@
 #include <algorithm>
 #include <future>
 
+#include "app/connections/endpoint_embedder.h"
+#include "app/privacy/local_only.h"
+#include "app/turns/off_limits.h"
 #include "app/vaults/open_vault.h"
 #include "base/text.h"
 #include "jobs/turns.h"
@@ -79,6 +82,7 @@ Language OpenVault::language() {
 
 SearchModel OpenVault::search_model() {
   const std::string chosen = settings().text(setting::kSearchModel);
+  if (chosen.starts_with('@')) return search_model_at_connection(app_, chosen);
   return chosen.empty() ? default_search_model(language()) : ibid::search_model(chosen);
 }
 
@@ -86,7 +90,7 @@ std::shared_ptr<SemanticSearch> OpenVault::semantic() {
   SearchModel model = search_model();
   const std::scoped_lock lock(mutex_);
   if (!semantic_ || semantic_->model().id != model.id) {
-    semantic_ = std::make_shared<SemanticSearch>(app_.home(), std::move(model), index_.folder());
+    semantic_ = std::make_shared<SemanticSearch>(*this, std::move(model));
   }
   return semantic_;
 }
@@ -96,7 +100,10 @@ Coverage OpenVault::coverage() { return semantic()->coverage(index_.snapshot());
 std::size_t OpenVault::build_vectors(const Monitor& monitor,
                                      const std::function<void()>& before_batch) {
   if (!ai_is_on(settings())) return 0;
-  const auto search = semantic();
+  // An endpoint is waited for with a model of its own, so that searches go on meanwhile.
+  const auto search = search_model().is_endpoint()
+                          ? std::make_shared<SemanticSearch>(*this, search_model())
+                          : semantic();
   const auto snapshot = index_.snapshot();
   if (search->coverage(snapshot).missing() == 0) return 0;
   search->install(monitor);
@@ -117,12 +124,20 @@ Coverage OpenVault::catch_up(SemanticSearch& semantic,
     semantic.build(snapshot, {.stop = monitor.stop});
     return semantic.coverage(snapshot);
   }
-  if (upkeep_) return coverage;
+  // The runtime is given no key, and calls no server.
+  if (upkeep_ || semantic.model().is_endpoint()) return coverage;
   const std::scoped_lock lock(mutex_);
   if (std::exchange(backlog_requested_for_, snapshot->revision()) != snapshot->revision()) {
     request_backlog(app_.home(), root());
   }
   return coverage;
+}
+
+bool OpenVault::may_embed_query(const SemanticSearch& semantic, const SearchOptions& options) {
+  const bool from_model = options.from_model || settings().text(setting::kRewrite) == "on";
+  if (!from_model || !semantic.is_remote()) return true;
+  // One conversation may reach every vault.
+  return local_only_places(app_).empty() && !OffLimits(app_, Audience::outside).keeps_local(*this);
 }
 
 OpenVault::Found OpenVault::find_once(const Query& query, const SearchOptions& options,
@@ -157,7 +172,9 @@ OpenVault::Found OpenVault::find_once(const Query& query, const SearchOptions& o
       found.keep_alive = semantic();
       const Coverage coverage = catch_up(*found.keep_alive, snapshot, monitor);
       // An English model makes noise of other scripts.
-      if (language == Language::many || is_mostly_ascii(query.text)) {
+      const bool readable = language == Language::many || is_mostly_ascii(query.text) ||
+                            found.keep_alive->model().is_endpoint();
+      if (readable && may_embed_query(*found.keep_alive, options)) {
         reading = found.keep_alive->read(snapshot, query.text,
                                          sifts ? await_leaders : SemanticSearch::Notes());
         if (options.rerank && (is_question(query) || query.deeper) && wants_reranking()) {
@@ -169,6 +186,9 @@ OpenVault::Found OpenVault::find_once(const Query& query, const SearchOptions& o
         found.result.notices.push_back(formatted(
             "Search by meaning covers {}% of the passages so far; keyword search covers all.",
             coverage.embedded * 100 / coverage.passages));
+        if (!upkeep_ && found.keep_alive->model().is_endpoint()) {
+          found.result.notices.back() += " `ibid index` embeds the rest.";
+        }
       }
     } catch (const Error& error) {
       if (error.fault() == Fault::cancelled) throw;
@@ -217,6 +237,7 @@ void work_off_backlog(const Home& home, const Path& root, const std::stop_token&
   App app(home);
   if (!app.registered(root)) return;
   OpenVault vault(app, root);
+  if (vault.search_model().is_endpoint()) return;
   // Only a command that the user sees may download.
   if (!vault.wants_vectors() || !is_installed(vault.search_model(), home)) return;
   try {

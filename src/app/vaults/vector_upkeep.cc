@@ -77,8 +77,10 @@ Millis VectorUpkeep::advance(const std::stop_token& stop) {
     set_notice("");
     install(model, home_, fetching("Fetching the search model", stop));
   }
+  const bool at_endpoint = vault_.search_model().is_endpoint();
+  if (at_endpoint) build_at_endpoint(stop);
   const Coverage coverage = vault_.coverage();
-  if (coverage.missing() <= (advanced_ ? 0 : OpenVault::kEmbeddedOnTheSpot)) {
+  if (at_endpoint || coverage.missing() <= (advanced_ ? 0 : OpenVault::kEmbeddedOnTheSpot)) {
     // Last, since search gains more from vectors.
     const auto notice = vault_.install_reranker(fetching("Fetching the reranker", stop));
     rest(notice.value_or(""));
@@ -98,6 +100,15 @@ Monitor VectorUpkeep::fetching(std::string_view what, const std::stop_token& sto
     fail(Fault::cancelled, "paused");
   };
   return {show, stop};
+}
+
+// Here and not in the runtime, which is given no key. It costs this machine little.
+void VectorUpkeep::build_at_endpoint(const std::stop_token& stop) {
+  const std::string model = vault_.search_model().id;
+  vault_.build_vectors(fetching("Building vectors", stop), [&] {
+    if (vault_.wants_vectors() && vault_.search_model().id == model) return;
+    fail(Fault::cancelled, "the settings have changed");
+  });
 }
 
 void VectorUpkeep::follow_backlog(const Coverage& coverage) {

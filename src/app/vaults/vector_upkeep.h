@@ -30,6 +30,7 @@ class VectorUpkeep {
   Millis advance(const std::stop_token& stop);
   // Shows a download, and ends it when the settings no longer want it.
   Monitor fetching(std::string_view what, const std::stop_token& stop);
+  void build_at_endpoint(const std::stop_token& stop);
   void follow_backlog(const Coverage& coverage);
   void rest(std::string notice);
   void set_notice(std::string notice);
