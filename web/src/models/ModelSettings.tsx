@@ -2,6 +2,7 @@ import { useEffect } from "preact/hooks";
 import { api } from "../api/client";
 import type { Setting } from "../api/types";
 import { turns } from "../chat/conversation";
+import { StandBy } from "../compare/StandBy";
 import { Models } from "../setup/Models";
 import { saveSetting } from "../state/actions";
 import { useFetched } from "../ui/hooks";
@@ -86,6 +87,7 @@ export function ModelSettings() {
       <Failure error={error} />
       {data && <ForEveryModel settings={data.settings} />}
       <Tuning budget={data?.settings.find(({ name }) => name === "context-tokens")?.value ?? ""} />
+      <StandBy />
     </>
   );
 }
