@@ -6,6 +6,7 @@
 #include "base/format.h"
 #include "cli/card_view.h"
 #include "cli/details_view.h"
+#include "cli/sent_view.h"
 #include "cli/terminal.h"
 #include "grounding/web_source.h"
 #include "tools/help/manual.h"
@@ -54,7 +55,13 @@ void AnswerView::show(const Event& event) {
     case Event::Kind::mode:
     case Event::Kind::model:
     case Event::Kind::sources:
+      return;
     case Event::Kind::usage:
+      usage_.input_tokens += event.usage.input_tokens;
+      usage_.output_tokens += event.usage.output_tokens;
+      usage_.dollars = usage_.dollars && event.usage.dollars
+                           ? std::optional(*usage_.dollars + *event.usage.dollars)
+                           : std::nullopt;
       return;
     case Event::Kind::text:
       if (json_) return;
@@ -71,9 +78,13 @@ void AnswerView::finish(const Answer& answer) {
     Json json = to_json(answer);
     json.update(details_);
     if (!calls_.empty()) json["calls"] = calls_;
+    if (details_.contains("sent") && usage_.input_tokens > 0 && usage_.dollars) {
+      json["dollars"] = *usage_.dollars;
+    }
     return print_json(json);
   }
   end_line();
+  show_sent(details_, usage_);
   if (details_.contains("card")) return show_card(details_["card"], answer.sources);
   const bool cites = std::ranges::any_of(answer.sources, &Source::cited);
   const bool only_reports = answer.status == AnswerStatus::unverified && answer.cautions.empty();

@@ -24,6 +24,7 @@ class AnswerView {
   bool json_;
   bool mid_line_ = false;
   bool after_call_ = false;
+  Usage usage_{.dollars = 0};  // Of all requests. It has no cost unless each has.
   Json calls_ = Json::array();
   Json details_ = Json::object();
 };

@@ -61,6 +61,12 @@ int undo(const Call& call);
 int versions(const Call& call);
 int purge(const Call& call);
 
+int sent_list(const Call& call);
+int sent_clear(const Call& call);
+int local_only_list(const Call& call);
+int local_only_add(const Call& call);
+int local_only_remove(const Call& call);
+
 int serve_mcp(const Call& call);
 int tools_list(const Call& call);
 int tools_on(const Call& call);

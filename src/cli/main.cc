@@ -25,6 +25,7 @@ class CommandLine {
     declare_asking();
     declare_vaults();
     declare_changes();
+    declare_privacy();
     declare_tools();
     declare_models();
     declare_connections();
@@ -166,6 +167,26 @@ class CommandLine {
     json_option(command(vaults, "list", "List them", vault_list));
     command(vaults, "forget", "Delete a vault's index and settings, not its notes", vault_forget)
         ->add_option("DIR", call_.text)
+        ->required();
+  }
+
+  void declare_privacy() {
+    CLI::App* sent = json_option(command(
+        &program_, "sent", "List what left this machine or went to an MCP client", sent_list));
+    sent->add_option("NUMBER", call_.text, "Print exactly what this entry sent");
+    sent->add_option("--limit", call_.limit, "How many of the newest entries")
+        ->check(CLI::Range(1, 10'000))
+        ->capture_default_str();
+    command(sent, "clear", "Empty the log", sent_clear);
+
+    CLI::App* local = vault_command(
+        "local-only", "List or set the folders that never leave this machine", local_only_list);
+    vault_option(
+        command(local, "add", "Keep a folder from remote models and MCP clients", local_only_add))
+        ->add_option("FOLDER", call_.text)
+        ->required();
+    vault_option(command(local, "remove", "Lift that", local_only_remove))
+        ->add_option("FOLDER", call_.text)
         ->required();
   }
 

@@ -19,6 +19,7 @@
 #include "server/help_routes.h"
 #include "server/http_server.h"
 #include "server/mcp_routes.h"
+#include "server/privacy_routes.h"
 #include "server/web_search_routes.h"
 #include "server/workspace_routes.h"
 
@@ -90,6 +91,7 @@ void run_server(const Home& home, const ServeOptions& options,
   add_version_routes(router, workspace);
   add_file_routes(router, workspace);
   add_task_routes(router, workspace);
+  add_privacy_routes(router, workspace);
   add_agent_routes(router, workspace);
   add_compare_routes(router, workspace);
   add_web_search_routes(router, app);
