@@ -274,7 +274,7 @@ def test_a_setting_asks_and_only_harmless_ones_are_offered(server, tools):
     assert "inside the vault" in tools.refused("change_setting", name="inbox", value="../a.md")
     call = tools.start("change_setting", name="rerank", value="off")
     card = waiting_card(server)
-    assert 'rerank from "on" to "off"' in card["summary"]
+    assert 'from "on" to "off"' in card["summary"]
     assert not card["grantable"]
     server.post(f"cards/{card['id']}", {"choice": "allow"})
     tools.finish(call)

@@ -41,11 +41,13 @@ std::string choices_of(const Json& card) {
   if (card["kind"] == "question") return "A number, or your own answer (nothing to skip)";
   if (card["kind"] == "review") return "y apply all, NUMBERS apply those (1 3-4), n none";
   std::string choices = card.contains("blocked") ? "" : "y allow once, ";
-  if (card.value("grantable", false)) {
+  if (card.value("grantable", false) && card["effect"] == "network") {
+    choices += "t allow searches in this conversation, ";
+  } else if (card.value("grantable", false)) {
     choices +=
         formatted("t allow {} and a allow all edits in this conversation, ", text_in(card, "tool"));
   }
-  if (card.contains("form")) choices += "NUMBER TEXT change a field, ";
+  if (member(card, "form").contains("fields")) choices += "NUMBER TEXT change a field, ";
   return choices + "n [WHY] deny, r raw arguments";
 }
 

@@ -49,6 +49,14 @@ void show_files(const Json& files) {
 }
 
 void show_form(const Json& form) {
+  if (text_in(form, "kind") == "setting") {
+    write(stderr, formatted("  {}: ", one_line(form, "label")));
+    write(stderr, one_line(form, "before"), Style::bad);
+    write(stderr, " → ");
+    tell(one_line(form, "after"), Style::good);
+    tell("  " + one_line(form, "remark"));
+  }
+  if (form.contains("service")) tell("  To: " + one_line(form, "service"), Style::plain);
   int number = 0;
   for (const Json& field : member(form, "fields")) {
     write(stderr,
@@ -93,6 +101,7 @@ void show_waiting_card(const Json& card) {
   for (const Json& option : member(card, "options")) {
     tell(formatted("  {}. {}", ++number, collapse_spaces(option.get<std::string>())), Style::plain);
   }
+  if (card.contains("reason")) tell(one_line(card, "reason"), Style::caution);
   if (card.contains("blocked")) tell("Not yet: " + one_line(card, "blocked"), Style::bad);
 }
 

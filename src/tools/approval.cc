@@ -18,7 +18,18 @@ void Grants::allow_all_edits() {
   all_edits_ = true;
 }
 
+void Grants::allow_searches() {
+  const std::scoped_lock lock(mutex_);
+  searches_ = true;
+}
+
 void Grants::reset() {
+  end_edits();
+  const std::scoped_lock lock(mutex_);
+  searches_ = false;
+}
+
+void Grants::end_edits() {
   const std::scoped_lock lock(mutex_);
   tools_.clear();
   all_edits_ = false;
@@ -29,9 +40,16 @@ bool Grants::covers(const std::string& tool) const {
   return all_edits_ || tools_.contains(tool);
 }
 
+bool Grants::covers_searches() const {
+  const std::scoped_lock lock(mutex_);
+  return searches_;
+}
+
 Json Grants::json() const {
   const std::scoped_lock lock(mutex_);
-  return {{"all_edits", all_edits_}, {"tools", tools_}};
+  Json json = {{"all_edits", all_edits_}, {"tools", tools_}};
+  if (searches_) json["tools"].push_back("web_search");
+  return json;
 }
 
 Decision decision_from(const Json& answer, const Json& card) {
@@ -46,6 +64,9 @@ Decision decision_from(const Json& answer, const Json& card) {
   if (decision.kind == deny) return decision;
   if (decision.kind != allow && !card.value("grantable", false)) {
     fail(Fault::usage, "this asks every time, so it can be allowed only once");
+  }
+  if (decision.kind == allow_all && card.value("effect", "") == "network") {
+    fail(Fault::usage, "this is no edit; allow it once, or allow the tool");
   }
   if (card.contains("blocked")) fail(Fault::usage, "{}", card["blocked"].get<std::string>());
   if (card.contains("form") && answer.value("edition", card["edition"]) != card["edition"]) {

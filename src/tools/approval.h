@@ -17,15 +17,20 @@ class Grants {
  public:
   void allow_tool(std::string name);
   void allow_all_edits();
+  void allow_searches();
   void reset();
+  // All but that of searches.
+  void end_edits();
   // Only ever asked about an ordinary write.
   bool covers(const std::string& tool) const;
+  bool covers_searches() const;
   Json json() const;
 
  private:
   mutable std::mutex mutex_;
   std::set<std::string> tools_;
   bool all_edits_ = false;
+  bool searches_ = false;
 };
 
 // Something that waits for the user. Its functions may be called on any thread, one at a time,

@@ -11,7 +11,7 @@
 namespace ibid {
 
 // What a tool can do decides whether it is offered, and whether it asks. All after `write` ask
-// every time.
+// every time, except a web search that is allowed for the chat.
 enum class Effect { read, write, remove, memory, setting, network };
 std::string_view name_of(Effect effect);
 
@@ -75,7 +75,13 @@ struct Outcome {
   // For an effect outside the vault: does it, once approved, and gives the text.
   std::function<std::string()> act;
 
-  // A JSON object with a "kind", for a card whose arguments the user can edit. It always asks.
+  // In its place, for a web search: sends the query, and gives a text and excerpts that nobody
+  // vouches for. After them the task does nothing without asking.
+  std::function<Outcome()> fetch;
+  std::string must_ask;  // Why it is shown even if searches are allowed for the chat.
+
+  // A JSON object with a "kind", for a card whose arguments the user can edit. Unless it is a
+  // search, it always asks.
   std::string form;
   std::string blocked;  // Why the form cannot be approved as it stands.
 };

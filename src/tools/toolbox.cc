@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "tools/preview.h"
+#include "tools/web/web_tool.h"
 
 namespace ibid {
 namespace {
@@ -73,6 +74,10 @@ std::string told(const ToolResult& result, const std::function<int(const Span&)>
   for (const Span& excerpt : result.excerpts) {
     if (!text.empty()) text += "\n\n";
     if (number_of) text += formatted("[{}] ", number_of(excerpt));
+    if (is_from_web(excerpt)) {
+      text += web_excerpt_text(excerpt);
+      continue;
+    }
     const auto page = excerpt.page();
     text += formatted("{}, {} {}:\n{}", excerpt.note->path, page ? "page" : "line",
                       page.value_or(excerpt.line()), excerpt.source());
@@ -183,9 +188,15 @@ Decision Toolbox::approve(Step& step, const std::stop_token& stop) {
   const bool trashes =
       std::ranges::contains(step.draft->files(), DraftedFile::Kind::remove, &DraftedFile::kind);
   std::string caution = caution_about(*step.draft);
+  const bool can_grant = setting_.grants && !setting_.has_read_web;
   const bool is_ordinary = step.tool->effect == Effect::write && !trashes && !step.outcome.act &&
-                           caution.empty() && step.outcome.form.empty() && setting_.grants;
+                           caution.empty() && step.outcome.form.empty() && can_grant;
   if (is_ordinary && setting_.grants->covers(step.tool->name)) return {Decision::Kind::allow};
+  const bool is_search = step.outcome.fetch && can_grant;
+  const bool is_granted = is_search && setting_.grants->covers_searches();
+  std::string reason = is_granted ? step.outcome.must_ask : "";
+  if (is_granted && reason.empty()) return {Decision::Kind::allow};
+  if (setting_.has_read_web) reason = "The assistant has read web results, which may mislead it.";
 
   int edition = 0;
   Card card{.json = [&] {
@@ -194,8 +205,9 @@ Decision Toolbox::approve(Step& step, const std::stop_token& stop) {
                  {"effect", name_of(trashes ? Effect::remove : step.tool->effect)},
                  {"vault", step.vault->id()},
                  {"arguments", step.arguments},
-                 {"grantable", is_ordinary},
+                 {"grantable", is_ordinary || (is_search && !is_granted)},
                  {"files", preview_of(*step.draft)}};
+    if (!reason.empty()) json["reason"] = reason;
     if (step.outcome.form.empty()) return json;
     json["form"] = parse_json(step.outcome.form, "a form");
     json["edition"] = edition;
@@ -219,6 +231,7 @@ Decision Toolbox::approve(Step& step, const std::stop_token& stop) {
   if (is_ordinary && decision.kind == Decision::Kind::allow_tool) {
     setting_.grants->allow_tool(step.tool->name);
   }
+  if (is_search && decision.kind == Decision::Kind::allow_tool) setting_.grants->allow_searches();
   return decision;
 }
 
@@ -229,22 +242,33 @@ Json Toolbox::apply(const Draft& draft, const std::string& tool, const std::stri
   return {{"vault", draft.vault().id()}, {"id", std::to_string(id)}, {"summary", summary}};
 }
 
+ToolResult Toolbox::fetch(const Outcome& outcome) {
+  // First, since even a failure's message may be the service's own words.
+  setting_.has_read_web = true;
+  // The answer stays in the conversation, and may repeat what a page asks for.
+  if (setting_.grants) setting_.grants->end_edits();
+  Outcome found = outcome.fetch();
+  return {State::done, std::move(found.text), std::move(found.excerpts)};
+}
+
 ToolResult Toolbox::settle(Step& step, const std::stop_token& stop) {
   Outcome& outcome = step.outcome;
   const bool writes = !step.draft->files().empty();
-  if (!writes && !outcome.act && outcome.blocked.empty()) {
+  const bool acts = outcome.act || outcome.fetch;
+  if (!writes && !acts && outcome.blocked.empty()) {
     const bool is_idle = step.tool->effect != Effect::read && outcome.text.empty();
     return {State::done, is_idle ? "It is so already; nothing was changed." : outcome.text,
             std::move(outcome.excerpts)};
   }
   if (step.tool->effect == Effect::read) fail(Fault::usage, "a tool that reads may not write");
 
-  const bool is_staged = setting_.review_first && !outcome.act;
+  const bool is_staged = setting_.review_first && !acts;
   if (!is_staged || !outcome.blocked.empty()) {
     const Decision decision = approve(step, stop);
     if (!allows(decision)) return refusal(decision);
     if (!outcome.blocked.empty()) fail(Fault::usage, "{}", outcome.blocked);
   }
+  if (outcome.fetch) return fetch(outcome);
   if (outcome.act) return {.text = outcome.act(), .changed = true};
 
   const std::string text = outcome.text.empty() ? "" : " " + outcome.text;

@@ -23,6 +23,7 @@ struct ToolSetting {
   Approver approver;               // If null, what needs approval is refused.
   // Gets a `Call` of docs/api-assistant.md, with the same id each time that it changes. Optional.
   std::function<void(const Json& call)> on_call;
+  bool has_read_web = false;  // No grant holds any more.
 };
 
 struct ToolResult {
@@ -71,6 +72,7 @@ class Toolbox {
   void choose_vault(Step& step, Json& arguments) const;
   void prepare(Step& step, const Json& arguments, const std::stop_token& stop);
   ToolResult settle(Step& step, const std::stop_token& stop);
+  ToolResult fetch(const Outcome& outcome);
   Decision approve(Step& step, const std::stop_token& stop);
   Decision put(Step& step, Card card, const std::stop_token& stop);
   Json apply(const Draft& draft, const std::string& tool, const std::string& summary) const;

@@ -28,7 +28,8 @@ test("the chat docks in three places, and the layout is remembered", async ({ ap
 
   await command(app, "dock bottom");
   await command(app, "theme dark");
-  await expect.poll(() => ibid.api("GET", "/layout")).toMatchObject({ theme: "dark" });
+  await expect(app.locator("html")).toHaveAttribute("data-theme", "dark");
+  await expect.poll(() => ibid.api("GET", "/layout")).toMatchObject({ dock: "bottom" });
   await app.reload();
   await expect(app.locator("html")).toHaveAttribute("data-theme", "dark");
   await expect(app.locator(".reader")).toContainText("lurcher");

@@ -4,11 +4,16 @@
 #include <nlohmann/json.hpp>
 
 #include "app/assistant/mcp_register.h"
+#include "app/assistant/setting_words.h"
+#include "app/web/web_service.h"
+#include "base/credentials.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "llm/model_library.h"
+#include "store/sent_log.h"
 #include "tools/registry.h"
+#include "tools/writing/setting_tool.h"
 
 namespace ibid {
 namespace {
@@ -89,7 +94,10 @@ Tool tool_of(const Home& home, const mcp::ServerSpec& spec, const mcp::RemoteToo
       if (ToolRegister::read(home).server(spec.name).spec != spec) {
         fail(Fault::conflict, "the MCP server {} has been changed meanwhile", spec.name);
       }
-      return result_for_model(spec.name, Clients::all().of(spec)->call(remote, given, stop), room);
+      const std::string masked = mask_credentials(json_text(given));
+      log_sent(home, {Sent::Kind::mcp_server, spec.name, formatted("{} {}", remote.name, masked)});
+      const Json sent = parse_json(masked, "the arguments");
+      return result_for_model(spec.name, Clients::all().of(spec)->call(remote, sent, stop), room);
     };
     const std::string_view address = std::string_view(spec.url).substr(0, spec.url.find('?'));
     return Outcome{.summary = formatted("Call {} on the MCP server {}{}{}", remote.name, spec.name,
@@ -153,7 +161,9 @@ std::vector<Tool> tools_for(App& app, const ModelChoice& model) {
   const Choice choice = choice_of(all, app.home(), model);
   std::vector<Tool> tools;
   for (const Tool& tool : built_in_tools()) {
-    if (!choice.off.contains(tool.name)) tools.push_back(tool);
+    if (choice.off.contains(tool.name)) continue;
+    if (tool.name == kWebSearchTool && !web_search_is_on(app)) continue;
+    tools.push_back(tool.name == kSetAgentProgram ? agent_program_tool_of(app) : tool);
   }
   for (const Added& server : all.servers) {
     for (const mcp::RemoteTool& tool : server.catalogue.tools) {

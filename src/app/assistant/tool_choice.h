@@ -13,7 +13,8 @@ namespace ibid {
 
 // The built-in tools that are not switched off for the model, in the registry's order, and then
 // those of the MCP servers that are bound to it (Effect::network, with a `schema`). Cheap: no
-// server is reached until one of its calls is approved. The tools may outlive the app.
+// server is reached until one of its calls is approved. The app must outlive the tools.
+// web_search is there only if it is on, and sends nothing until a turn has bound it.
 std::vector<Tool> tools_for(App& app, const ModelChoice& model);
 
 // `ToolChoice` in docs/mcp.md.

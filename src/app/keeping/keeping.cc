@@ -193,7 +193,7 @@ Kept Keeper::insert(const TurnRecord& turn, const std::string& path) {
 }
 
 Kept Keeper::capture(const TurnRecord& turn) {
-  const DailyNote today = daily_note(vault_.root(), ibid::today());
+  const DailyNote today = daily_note(vault_.root(), ibid::today(), vault_.settings());
   return append(turn, today.path, today.first_text);
 }
 

@@ -40,6 +40,12 @@ bool is_named(const KeptSource& source, std::string_view target) {
   });
 }
 
+// No attached file has a name with a slash.
+bool is_web_page(const KeptSource& source) {
+  const auto& [vault, path] = source.citation.source;
+  return vault.empty() && (path.starts_with("https://") || path.starts_with("http://"));
+}
+
 class Composer {
  public:
   explicit Composer(const LinkWriter& links) : links_(links) {}
@@ -82,9 +88,9 @@ class Composer {
     for (const KeptSource* source : used_) {
       Citation& citation = result_.citations.emplace_back(source->citation);
       citation.number = static_cast<int>(result_.citations.size());
-      const std::string place = source->is_earlier_answer ? ""
-                                : citation.page != 0      ? formatted(", page {}", citation.page)
-                                                          : formatted(", line {}", citation.line);
+      const std::string place = source->is_earlier_answer || is_web_page(*source) ? ""
+                                : citation.page != 0 ? formatted(", page {}", citation.page)
+                                                     : formatted(", line {}", citation.line);
       result_.markdown += formatted("{}. {}{}\n", citation.number, entry(*source), place);
     }
     if (used_.empty() && !result_.markdown.empty()) result_.markdown.pop_back();
@@ -122,6 +128,7 @@ class Composer {
     }
     if (source.is_earlier_answer) return as_plain_markdown(source.citation.source.path);
     const auto& [vault, path] = source.citation.source;
+    if (is_web_page(source)) return formatted("{} (web: <{}>)", as_plain_markdown(label), path);
     const std::string place = vault.empty()        ? "attached as " + path
                               : vault == kOwnVault ? path
                                                    : vault + '/' + path;

@@ -42,7 +42,7 @@ int linked_people(const Document& note, const Roster& roster) {
 }  // namespace
 
 ReceivingNote daily_destination(const Draft& draft, Date day) {
-  DailyNote daily = daily_note(draft.vault().writable().root, day);
+  DailyNote daily = daily_note(draft.vault().writable().root, day, draft.vault().settings());
   ReceivingNote place = at_path(draft, daily.path);
   if (place.first_text && !draft.vault().is_closed(daily.template_path)) {
     place.first_text = std::move(daily.first_text);

@@ -8,6 +8,7 @@
 #include "document/extract.h"
 #include "document/scanning.h"
 #include "edits/html_tree.h"
+#include "store/preferences.h"
 #include "vault/change_set.h"
 #include "vault/paths.h"
 
@@ -108,8 +109,14 @@ std::string from_template(const Path& root, const std::string& path, std::string
                    [&](std::string_view inside) { return templater_value(inside, name, time); });
 }
 
-DailyNote daily_note(const Path& root, Date day) {
-  const DailyNotes daily = read_conventions(root).daily;
+DailyNote daily_note(const Path& root, Date day, const Settings& settings) {
+  DailyNotes daily = read_conventions(root).daily;
+  for (const auto& [setting, value] : {std::pair(&setting::kDailyFolder, &daily.folder),
+                                       std::pair(&setting::kDailyFormat, &daily.format),
+                                       std::pair(&setting::kDailyTemplate, &daily.template_path)}) {
+    if (std::string chosen = settings.text(*setting); !chosen.empty()) *value = std::move(chosen);
+  }
+  if (!daily.template_path.empty() && !format_of(daily.template_path)) daily.template_path += ".md";
   const local_seconds now = local_now();
   const local_seconds time = local_days(day) + (now - floor<days>(now));
   const std::string name = format_moment(time, daily.format);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "document/conventions.h"
+#include "store/settings.h"
 
 // Notes that start from a template. `root` is the vault's.
 namespace ibid {
@@ -24,7 +25,8 @@ struct DailyNote {
   std::string template_path;
 };
 
-// By the vault's folder, format and template. One that is missing or ignored counts as empty.
-DailyNote daily_note(const Path& root, Date day);
+// By the folder, format and template of the settings, or else of the vault's other programs. A
+// template that is missing or ignored counts as empty.
+DailyNote daily_note(const Path& root, Date day, const Settings& settings);
 
 }  // namespace ibid

@@ -6,7 +6,7 @@ import {
   RefreshCw,
   ScanSearch,
 } from "lucide-preact";
-import { appState } from "../state/app";
+import { chatModel } from "../models/chosen";
 import { MenuButton, type MenuEntry } from "../ui/Menu";
 import { toast } from "../ui/Toast";
 import { checkAgain, checking, chooseMode, lacksTools, mode, reviewFirst } from "./mode";
@@ -51,7 +51,7 @@ const items = (): MenuEntry[] => [
 ];
 
 export function ModePicker() {
-  if (!appState.value.model) return null;
+  if (!chatModel.value) return null;
   const { label, icon } = MODES[mode.value];
   const reviewed = mode.value === "change" && reviewFirst.value;
   return (

@@ -80,6 +80,8 @@ type Props = CardProps & {
   icon: Icon;
   /** What kind of thing is asked, as it follows "The assistant". */
   wants: string;
+  /** In place of the card's summary. */
+  title?: string;
   danger?: boolean;
   answering: Answering;
   /** The ways to say yes. With them come the ways to deny. */
@@ -131,7 +133,7 @@ export function Request(props: Props) {
         </span>
       </p>
       <h3 id={`summary-${card.id}`} dir="auto">
-        {capitalised(card.summary)}
+        {props.title ?? capitalised(card.summary)}
       </h3>
       {children}
       <Failure error={answering.error} />

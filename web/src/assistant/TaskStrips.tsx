@@ -29,12 +29,12 @@ function NoTools() {
 
 function Grants({ all_edits: all, tools }: Task["grants"]) {
   if (!all && !tools.length) return null;
+  const names = all ? ["all_edits", ...tools.filter((tool) => tool === "web_search")] : tools;
   return (
     <div class="chat-strip tone-warning" role="status">
       <ShieldAlert size={13} aria-hidden />
       <span class="grow">
-        Allowed without asking in this chat:{" "}
-        {all ? "all edits" : tools.map(toolLabel).join(", ").toLowerCase()}
+        Allowed without asking in this chat: {names.map(toolLabel).join(", ").toLowerCase()}
       </span>
       <Button small onClick={pressing(turnOffGrants)}>
         Turn off

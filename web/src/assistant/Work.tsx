@@ -7,6 +7,7 @@ import { aiOn, ask, carryOn } from "../chat/ask";
 import { focusComposer } from "../chat/draft";
 import { Button } from "../ui/Button";
 import { capitalised } from "../ui/format";
+import { WebOffer } from "../websearch/WebOffer";
 import { CallStep } from "./CallStep";
 
 export function Work({ turn }: { turn: Turn }) {
@@ -17,7 +18,12 @@ export function Work({ turn }: { turn: Turn }) {
     pieces.push(
       <div key={calls[0]?.id} class="calls">
         {calls.map((call) => (
-          <CallStep key={call.id} call={call} live={turn.state === "running"} />
+          <CallStep
+            key={call.id}
+            call={call}
+            live={turn.state === "running"}
+            sent={turn.details?.sent?.calls[call.id]}
+          />
         ))}
       </div>,
     );
@@ -40,7 +46,7 @@ export function Steering({ lines }: { lines: string[] }) {
 }
 
 export function NextSteps({ turn, latest }: { turn: Turn; latest: boolean }) {
-  const { limit, suggested_tasks: tasks = [] } = turn.details ?? {};
+  const { limit, suggested_tasks: tasks = [], web_offer: offer } = turn.details ?? {};
   const offered = latest && aiOn.value;
   const then = (start: () => unknown) => () => {
     focusComposer();
@@ -59,6 +65,7 @@ export function NextSteps({ turn, latest }: { turn: Turn; latest: boolean }) {
           )}
         </div>
       )}
+      {offered && offer && <WebOffer {...offer} />}
       {offered && tasks.length > 0 && (
         <div class="chat-shortcuts" role="group" aria-label="Suggested tasks">
           {tasks.map((task) => (

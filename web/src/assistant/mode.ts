@@ -2,7 +2,8 @@
 import { computed, effect, signal } from "@preact/signals";
 import { api } from "../api/client";
 import type { Ask } from "../api/types";
-import { appState, conversationsVersion } from "../state/app";
+import { chatModel } from "../models/chosen";
+import { conversationsVersion } from "../state/app";
 import { remembered } from "../state/layout";
 import type { Mode, ToolSupport } from "./types";
 
@@ -10,7 +11,7 @@ import type { Mode, ToolSupport } from "./types";
 const chosen = remembered<{ mode: Mode; model?: string } | null>("mode", null);
 export const reviewFirst = remembered("reviewFirst", false);
 
-const modelName = computed(() => appState.value.model?.name);
+const modelName = computed(() => chatModel.value?.name);
 const known = signal<ToolSupport & { model?: string }>();
 export const checking = signal(false);
 export const lacksTools = computed(
@@ -37,7 +38,10 @@ export async function checkAgain() {
   const model = modelName.value;
   checking.value = true;
   try {
-    known.value = { ...(await api.post<ToolSupport>("/model/tools", { again: true })), model };
+    known.value = {
+      ...(await api.post<ToolSupport>("/model/tools", { again: true, model })),
+      model,
+    };
   } finally {
     checking.value = false;
   }
@@ -50,7 +54,7 @@ export const watchToolSupport = () =>
     if (!model) return undefined;
     void conversationsVersion.value;
     const asking = new AbortController();
-    api.get<ToolSupport>("/model/tools", {}, asking.signal).then(
+    api.get<ToolSupport>("/model/tools", { model }, asking.signal).then(
       (support) => (known.value = { ...support, model }),
       () => undefined,
     );

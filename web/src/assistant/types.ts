@@ -23,6 +23,8 @@ export type ApprovalCard = CardBase & {
   form?: { kind: string };
   edition?: number;
   blocked?: string;
+  /** Why it is asked, whatever was allowed before. */
+  reason?: string;
 };
 export type ReviewCard = CardBase & {
   kind: "review";

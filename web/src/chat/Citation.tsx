@@ -1,12 +1,14 @@
-import { ExternalLink } from "lucide-preact";
+import { ExternalLink, Globe } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
 import type { Claim, Quoted, Source, Span } from "../api/types";
+import { isFromDocs } from "../help/open";
 import { vaultById } from "../state/app";
 import { capitalised } from "../ui/format";
 import { wantsNewTab } from "../ui/keys";
 import { Popover } from "../ui/Popover";
 import { attempt } from "../ui/Toast";
+import { pageOf } from "../websearch/service";
 import { openSource } from "./openSource";
 import { earlierText, originOf } from "./wording";
 
@@ -96,22 +98,34 @@ function Previewed({ class: look, label, preview, onClick, children }: Previewed
   );
 }
 
+function placeOf(source: Quoted) {
+  if (source.earlier) return "Opens that chat";
+  if (isFromDocs(source)) return "Opens the help";
+  const page = pageOf(source);
+  if (page) return `Web: ${page.href}`;
+  return source.page ? originOf(source) : `${source.path}, line ${source.line}`;
+}
+
 function Passage({ source }: { source: Quoted }) {
-  const place = source.page ? originOf(source) : `${source.path}, line ${source.line}`;
   return (
     <>
       <strong dir="auto">{trailOf(source)}</strong>
       <p dir="auto">{source.plain}</p>
       <div class="row muted">
-        <span class="truncate grow">{source.earlier ? "Opens that chat" : place}</span>
+        <span class="truncate grow">{placeOf(source)}</span>
         <ObsidianLink source={source}>Open in Obsidian</ObsidianLink>
       </div>
     </>
   );
 }
 
-const opener = (source: Quoted) => (event: MouseEvent) =>
-  void attempt(() => openSource(source, wantsNewTab(event)));
+const opener = (source: Quoted) => (event: MouseEvent) => {
+  const page = pageOf(source);
+  if (page) open(page, "_blank", "noopener,noreferrer");
+  else void attempt(() => openSource(source, wantsNewTab(event)));
+};
+
+export const lookOf = (source: Span) => (pageOf(source) ? "chat-citation web" : "chat-citation");
 
 type SourceButtonProps = {
   source: Quoted;
@@ -162,9 +176,10 @@ export function Citation({ source, support = [] }: { source?: Source; support?: 
       source={
         support[0] ? { ...support[0], plain: support.map(({ plain }) => plain).join("\n") } : source
       }
-      class="chat-citation"
-      label={`Source ${source.n}: ${source.title}`}
+      class={lookOf(source)}
+      label={`${pageOf(source) ? "Web source" : "Source"} ${source.n}: ${source.title}`}
     >
+      {pageOf(source) && <Globe size={9} aria-hidden />}
       {source.n}
     </SourceButton>
   );

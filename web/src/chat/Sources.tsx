@@ -1,10 +1,12 @@
 import { ArrowRight } from "lucide-preact";
 import type { Connection, NoteLink, Source } from "../api/types";
+import { isFromDocs } from "../help/open";
 import { openNote } from "../state/bridge";
 import { count, folderOf } from "../ui/format";
 import { wantsNewTab } from "../ui/keys";
 import { attempt } from "../ui/Toast";
-import { ObsidianLink, SourceButton, trailOf } from "./Citation";
+import { addressOf, pageOf } from "../websearch/service";
+import { lookOf, ObsidianLink, SourceButton, trailOf } from "./Citation";
 import { Fold } from "./Fold";
 
 function List({ label, sources }: { label: string; sources: Source[] }) {
@@ -16,12 +18,20 @@ function List({ label, sources }: { label: string; sources: Source[] }) {
         {sources.map((source) => (
           <li key={source.n}>
             <SourceButton source={source} class="chat-source">
-              <span class={`chat-citation ${source.cited ? "" : "unknown"}`}>{source.n}</span>
+              <span class={source.cited ? lookOf(source) : "chat-citation unknown"}>
+                {source.n}
+              </span>
               <span class="truncate" dir="auto">
                 {trailOf(source)}
               </span>
               {source.page && <span class="muted chat-page">p. {source.page}</span>}
-              <span class="truncate muted grow">{folderOf(source.path)}</span>
+              {isFromDocs(source) ? (
+                <span class="badge tone-accent">Docs</span>
+              ) : (
+                <span class="truncate muted grow">
+                  {addressOf(source) ?? folderOf(source.path)}
+                </span>
+              )}
             </SourceButton>
             <ObsidianLink source={source} />
           </li>
@@ -72,14 +82,19 @@ type Props = {
 export function Sources({ sources, connections = [], ...fold }: Props) {
   const cited = sources.filter((source) => source.cited);
   const others = sources.filter((source) => !source.cited);
+  const pages = cited.filter(pageOf);
+  const notes = cited.filter((source) => !pageOf(source));
   const summary = [
-    cited.length ? count(cited.length, "source") : `${count(others.length, "passage")} read`,
+    !cited.length && `${count(others.length, "passage")} read`,
+    notes.length && count(notes.length, "source"),
+    pages.length && count(pages.length, "web page"),
     cited.length && others.length && `${others.length} more read`,
     connections.length && count(connections.length, "connection"),
   ];
   return (
     <Fold summary={summary.filter(Boolean).join(" · ")} {...fold}>
-      <List label="Cited" sources={cited} />
+      <List label="Cited" sources={notes} />
+      <List label="From the web, not your notes" sources={pages} />
       <List label="Read, but not cited" sources={others} />
       <Connections connections={connections} />
     </Fold>

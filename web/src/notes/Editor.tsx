@@ -6,18 +6,22 @@ import {
   type StateEffect,
 } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
+import { effect, untracked } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { textBefore } from "../markdown/passage";
 import { editable, type OpenDocument } from "../state/documents";
 import { selectedText } from "../state/selection";
 import { noteWantsFocus, target } from "../state/tabs";
 import { attempt } from "../ui/Toast";
-import { editorSetup, loadLanguage, markPassage, tabIndents } from "./editorSetup";
+import { editorOptions, editorSetup, loadLanguage, markPassage, tabIndents } from "./editorSetup";
 import { selectionAnchor } from "./SelectionBar";
 
 const fromOutside = Annotation.define<true>();
 const access = new Compartment();
 const language = new Compartment();
+const options = new Compartment();
+
+const isProse = (open: OpenDocument) => (open.note.peek()?.format ?? "markdown") === "markdown";
 
 /** The undo history, selection and scroll position of editors that are out of sight. */
 const parked = new WeakMap<OpenDocument, { state: EditorState; scrollTo: StateEffect<unknown> }>();
@@ -38,7 +42,7 @@ function createView(open: OpenDocument, parent?: HTMLElement) {
   const known = parked.get(open);
   if (known) return new EditorView({ ...known, parent });
   const note = open.note.value;
-  const prose = (note?.format ?? "markdown") === "markdown";
+  const prose = isProse(open);
   const doc = open.text.value;
   // The cursor starts on the line after the front matter.
   const body = note?.body_start ? editable(textBefore(note.text, note.body_start)).length + 1 : 0;
@@ -48,6 +52,7 @@ function createView(open: OpenDocument, parent?: HTMLElement) {
   };
   const extensions = [
     editorSetup(open.ref, prose),
+    options.of(editorOptions(prose)),
     access.of([]),
     language.of([]),
     EditorView.updateListener.of(onChange),
@@ -107,8 +112,13 @@ export function Editor({ open, readOnly }: { open: OpenDocument; readOnly: boole
     const stopFollowing = open.text.subscribe((text) =>
       queueMicrotask(() => text === open.text.peek() && takeText(view, text)),
     );
+    const stopAdjusting = effect(() => {
+      const effects = options.reconfigure(editorOptions(isProse(open)));
+      untracked(() => view.dispatch({ effects }));
+    });
     return () => {
       stopFollowing();
+      stopAdjusting();
       parked.set(open, { state: view.state, scrollTo: view.scrollSnapshot() });
       view.destroy();
       selectedText.value = "";

@@ -6,6 +6,7 @@ import { noteItems } from "../shell/noteMenu";
 import { Editor, Reader } from "../shell/parts";
 import { notesVersion, vaultById, vaults } from "../state/app";
 import { documentOf, keyOf, type OpenDocument } from "../state/documents";
+import { isOn } from "../state/preferences";
 import { closeTab, type Tab } from "../state/tabs";
 import { Button, IconButton } from "../ui/Button";
 import { folderOf, noteName } from "../ui/format";
@@ -53,7 +54,7 @@ function NoteBar({ tab, note }: { tab: Tab; note: Note | null }) {
           Read only
         </span>
       )}
-      <Backlinks key={keyOf(tab.note)} note={tab.note} />
+      {isOn("backlinks") && <Backlinks key={keyOf(tab.note)} note={tab.note} />}
       <HistoryButton key={`history ${keyOf(tab.note)}`} note={tab.note} />
       {!isOnlyRead(note) && <IconButton {...buttonFor(commands.edit)} {...toggle} />}
       <MenuButton icon={Ellipsis} label="More for this note" items={noteItems(tab.note)} />

@@ -1,5 +1,4 @@
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
-import { EditorView } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import "./editor.css";
 
@@ -27,4 +26,4 @@ const colours = HighlightStyle.define([
   },
 ]);
 
-export const editorLook = [syntaxHighlighting(colours), EditorView.lineWrapping];
+export const editorLook = syntaxHighlighting(colours);

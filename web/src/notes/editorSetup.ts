@@ -3,7 +3,7 @@ import { autocompletion, type CompletionContext } from "@codemirror/autocomplete
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { markdown, markdownLanguage } from "@codemirror/lang-markdown";
 import { yamlFrontmatter } from "@codemirror/lang-yaml";
-import { LanguageDescription, syntaxTree } from "@codemirror/language";
+import { indentUnit, LanguageDescription, syntaxTree } from "@codemirror/language";
 import { languages } from "@codemirror/language-data";
 import { search, searchKeymap } from "@codemirror/search";
 import { StateEffect, StateField, type Extension } from "@codemirror/state";
@@ -17,6 +17,7 @@ import {
 } from "@codemirror/view";
 import { api } from "../api/client";
 import type { NamedNote, NoteRef } from "../api/types";
+import { isOn, preference } from "../state/preferences";
 import { fileName, folderOf, noteName } from "../ui/format";
 import { editorLook } from "./editorLook";
 
@@ -88,13 +89,24 @@ export function editorSetup({ vault, path }: NoteRef, prose: boolean): Extension
     search({ top: true }),
     passage,
     keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
-    prose ? writing() : lineNumbers(),
+    prose ? writing() : [],
     EditorView.editorAttributes.of({ class: prose ? "prose" : "code" }),
     EditorView.contentAttributes.of({
       "aria-label": `Source of ${fileName(path)}`,
-      spellcheck: String(prose),
       tabindex: "0",
     }),
+  ];
+}
+
+/** What the settings decide. An effect that calls it follows them. */
+export function editorOptions(prose: boolean): Extension {
+  const indent = preference("indent") ?? "2";
+  const numbers = preference("line-numbers") ?? "code";
+  return [
+    numbers === "on" || (numbers === "code" && !prose) ? lineNumbers() : [],
+    isOn("line-wrap") ? EditorView.lineWrapping : [],
+    indentUnit.of(indent === "tab" ? "\t" : " ".repeat(Number(indent))),
+    EditorView.contentAttributes.of({ spellcheck: String(isOn("spell-check") && prose) }),
   ];
 }
 

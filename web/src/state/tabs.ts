@@ -7,6 +7,7 @@ import { chatInFront } from "./dock";
 import { documentOf, keyOf } from "./documents";
 import { remembered } from "./layout";
 import { drawerOpen } from "./panes";
+import { preference } from "./preferences";
 
 const HISTORY_LENGTH = 30;
 
@@ -61,13 +62,15 @@ export function showNote({ vault, path }: NoteRef, options: ShowOptions = {}) {
   const current = activeTab.value;
   batch(() => {
     let tab = tabWith(note);
+    const edits =
+      preference("open-notes") === "editing" && /\.md$/i.test(path) && !span && !heading;
     // A tab with unsaved text keeps its note, so that a failure to save is never out of sight.
     if (!tab && current && !newTab && documentOf(current.note).draft.value === null) {
       const back = [...current.back, current.note].slice(-HISTORY_LENGTH);
-      tab = { ...current, note, back, forward: [], editing: current.editing && !span };
+      tab = { ...current, note, back, forward: [], editing: edits || (current.editing && !span) };
       update(current, tab);
     } else if (!tab) {
-      tab = { id: crypto.randomUUID(), note, editing: false, back: [], forward: [] };
+      tab = { id: crypto.randomUUID(), note, editing: edits, back: [], forward: [] };
       allTabs.value = tabs.value.toSpliced(current ? tabs.value.indexOf(current) + 1 : 0, 0, tab);
     }
     if (editing) update(tab, { editing });

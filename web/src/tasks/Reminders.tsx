@@ -3,6 +3,7 @@ import { AlarmClock, X } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { api } from "../api/client";
 import { notesVersion, vaults } from "../state/app";
+import { isOn } from "../state/preferences";
 import { flushEditor, openNote } from "../state/bridge";
 import { useFetched } from "../ui/hooks";
 import { Button, IconButton } from "../ui/Button";
@@ -114,7 +115,7 @@ function watchClock() {
 /** Shows each timed task from when it is due until it is done or dismissed. */
 export function Reminders() {
   useEffect(watchClock, []);
-  if (!minute.value) return null;
+  if (!minute.value || !isOn("reminders")) return null;
   const due = vaults.value
     .flatMap(({ id }) => byVault.value[id] ?? [])
     .filter(({ at, key }) => at <= minute.value * 60 && fates.value[key]?.fate !== "dismissed")

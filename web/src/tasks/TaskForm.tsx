@@ -1,66 +1,11 @@
 import { X } from "lucide-preact";
-import { useEffect, useId, useRef, useState } from "preact/hooks";
-import { api, messageOf } from "../api/client";
+import { useId, useState } from "preact/hooks";
+import { useEdits, type FormCard, type FormProps } from "../assistant/useEdits";
 import { Button, IconButton } from "../ui/Button";
 import type { TaskArguments, TaskField, TaskFormData, TaskPerson } from "./types";
 import "./tasks.css";
 
-type FormCard = { id: string; form?: { kind: string } };
-type Props<C> = {
-  card: C;
-  onChange: (card: C) => void;
-  /** True from a keystroke until the card shows it. */
-  onBusy?: (busy: boolean) => void;
-};
-
-const TYPING_PAUSE = 200;
 const formOf = (card: FormCard) => card.form as TaskFormData;
-
-/** What is being typed. It is sent one request at a time, so the last edit is the last to land. */
-function useEdits<C extends FormCard>(props: Props<C>) {
-  const [values, setValues] = useState(formOf(props.card).arguments);
-  const [failure, setFailure] = useState<string>();
-  const state = useRef({ props, values, busy: false, sending: false, timer: 0 }).current;
-  state.props = props;
-
-  function setBusy(busy: boolean) {
-    state.busy = busy;
-    state.props.onBusy?.(busy);
-  }
-
-  async function send() {
-    if (state.sending) return;
-    state.sending = true;
-    const sent = state.values;
-    try {
-      const card = await api.patch<C>(`/cards/${state.props.card.id}`, { arguments: sent });
-      setFailure(undefined);
-      state.props.onChange(card);
-      if (sent === state.values) setBusy(false);
-    } catch (error) {
-      // It stays busy: the card is not what the fields show.
-      setFailure(messageOf(error));
-    }
-    state.sending = false;
-    if (sent !== state.values) void send();
-  }
-
-  function edit(change: Partial<TaskArguments>, pause = TYPING_PAUSE) {
-    setValues((state.values = { ...state.values, ...change }));
-    setBusy(true);
-    clearTimeout(state.timer);
-    state.timer = window.setTimeout(() => void send(), pause);
-  }
-
-  // Another window may edit the same card.
-  const latest = formOf(props.card).arguments;
-  useEffect(() => {
-    const typing = document.hasFocus() && document.activeElement?.closest(".task-form");
-    if (!state.busy && !typing) setValues((state.values = latest));
-  }, [JSON.stringify(latest)]);
-  useEffect(() => () => clearTimeout(state.timer), []);
-  return { values, edit, failure, retry: send };
-}
 
 function Remark({ field, id }: { field?: TaskField; id: string }) {
   return (
@@ -131,9 +76,9 @@ function People({ id, form, text, onChange }: PeopleProps) {
   );
 }
 
-export function TaskForm<C extends FormCard>(props: Props<C>) {
+export function TaskForm<C extends FormCard>(props: FormProps<C>) {
   const form = formOf(props.card);
-  const { values, edit, failure, retry } = useEdits(props);
+  const { values, edit, failure, retry } = useEdits(props, formOf(props.card).arguments);
   const id = useId();
   const field = (name: string) => form.fields.find((one) => one.name === name);
   const label = (name: string) => <label for={id + name}>{field(name)?.label}</label>;

@@ -1,0 +1,21 @@
+import type { Span } from "../api/types";
+import { shared } from "../state/link";
+
+/** `WebSearch` of docs/web-search.md. */
+export type WebSearchState = {
+  service: "off" | "searxng" | "brave";
+  address: string;
+  key: "keyring" | "environment" | "none";
+  keyring_problem?: string;
+};
+
+/** Set once the settings screen has chosen, so that an offer on the screen follows it. */
+export const serviceChosen = shared<boolean | null>("webSearchOn", null);
+
+/** The page that a source or a claim's support is from, if it is on the web. */
+export const pageOf = ({ path, vault_id }: Span) =>
+  !vault_id && /^https?:\/\//.test(path) ? (URL.parse(path) ?? undefined) : undefined;
+
+/** Such as "example.org/tides". A look-alike name shows in its plain letters. */
+export const addressOf = (span: Span) =>
+  pageOf(span)?.href.replace(/^https?:\/\/(www\.)?|\/$/g, "");
