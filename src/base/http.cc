@@ -6,6 +6,8 @@
 #include <array>
 #include <exception>
 #include <memory>
+#include <mutex>
+#include <optional>
 
 #include "base/error.h"
 #include "base/home.h"
@@ -15,9 +17,40 @@ namespace ibid {
 namespace {
 
 constexpr std::size_t kMaxBufferedBody = 64'000'000;
+constexpr std::size_t kMostIdleLoops = 4;
+constexpr Millis kTimeToEnd{50};
 
 template <typename T, auto release>
 using Owned = std::unique_ptr<T, decltype([](T* handle) { release(handle); })>;
+
+// A loop of curl's holds the connections that it has made.
+using Loop = Owned<CURLM, curl_multi_cleanup>;
+
+class IdleLoops {
+ public:
+  // Never destroyed, since other threads may still be sending when the program ends.
+  static IdleLoops& shared() {
+    static auto* const loops = new IdleLoops;
+    return *loops;
+  }
+
+  Loop take() {
+    const std::scoped_lock lock(mutex_);
+    if (loops_.empty()) return Loop(curl_multi_init());
+    Loop loop = std::move(loops_.back());
+    loops_.pop_back();
+    return loop;
+  }
+
+  void give_back(Loop loop) {
+    const std::scoped_lock lock(mutex_);
+    if (loops_.size() < kMostIdleLoops) loops_.push_back(std::move(loop));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<Loop> loops_;
+};
 
 struct Transfer {
   const BodySink& sink;
@@ -80,21 +113,37 @@ void configure(CURL* handle, const HttpRequest& request) {
   }
 }
 
-CURLcode run(Transfer& transfer, const HttpRequest& request, const std::stop_token& stop) {
-  const Owned<CURLM, curl_multi_cleanup> loop(curl_multi_init());
-  curl_multi_add_handle(loop.get(), transfer.handle);
-  const std::stop_callback wake(stop, [&] { curl_multi_wakeup(loop.get()); });
-  for (int running = 1; curl_multi_perform(loop.get(), &running) == CURLM_OK && running > 0;) {
+// Nothing if the transfer was left before its end.
+std::optional<CURLcode> drive(CURLM* loop, Transfer& transfer, const HttpRequest& request,
+                              const std::stop_token& stop) {
+  const std::stop_callback wake(stop, [&] { curl_multi_wakeup(loop); });
+  std::optional<Clock::time_point> leave_at;
+  for (int running = 1; curl_multi_perform(loop, &running) == CURLM_OK && running > 0;) {
     check_stop(stop);
-    if (Clock::now() - transfer.last_byte > request.silence_timeout) {
+    if (request.has_enough && request.has_enough()) {
+      if (!leave_at) leave_at = Clock::now() + kTimeToEnd;
+      if (Clock::now() >= *leave_at) return std::nullopt;
+    } else if (Clock::now() - transfer.last_byte > request.silence_timeout) {
       fail(Fault::timeout, "{} sent nothing for {:g} seconds", request.url,
            std::chrono::duration<double>(request.silence_timeout).count());
     }
-    curl_multi_poll(loop.get(), nullptr, 0, 100, nullptr);
+    curl_multi_poll(loop, nullptr, 0, leave_at ? 10 : 100, nullptr);
   }
   int waiting = 0;
-  const CURLMsg* done = curl_multi_info_read(loop.get(), &waiting);
+  const CURLMsg* done = curl_multi_info_read(loop, &waiting);
   return done == nullptr ? CURLE_FAILED_INIT : done->data.result;
+}
+
+// A loop whose transfer did not end well is closed, so that the server sees the client go.
+CURLcode run(Transfer& transfer, const HttpRequest& request, const std::stop_token& stop) {
+  Loop loop = request.keep_open ? IdleLoops::shared().take() : Loop(curl_multi_init());
+  curl_multi_add_handle(loop.get(), transfer.handle);
+  const auto result = drive(loop.get(), transfer, request, stop);
+  if (request.keep_open && result == CURLE_OK) {
+    curl_multi_remove_handle(loop.get(), transfer.handle);
+    IdleLoops::shared().give_back(std::move(loop));
+  }
+  return !result || (request.has_enough && request.has_enough()) ? CURLE_OK : *result;
 }
 
 }  // namespace

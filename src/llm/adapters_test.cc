@@ -11,27 +11,16 @@
 namespace ibid {
 namespace {
 
+using testing::cut_anywhere;
 using testing::error_of;
 using ::testing::HasSubstr;
 using ::testing::Not;
+using testing::plain;
 using testing::ScopedVariable;
 using testing::Scripted;
 using Provider = ModelChoice::Provider;
 
-Scripted plain(const std::string& body, int status = 200) {
-  return {.pieces = {body}, .status = status, .sized = true};
-}
-
-std::vector<std::string> cut_anywhere(std::string_view text, std::mt19937& random) {
-  std::vector<std::string> pieces;
-  while (!text.empty()) {
-    pieces.emplace_back(text.substr(0, 1 + random() % 9));
-    text.remove_prefix(pieces.back().size());
-  }
-  return pieces;
-}
-
-// A model on a scripted server, and each protocol's way to say things.
+// What servers of the user's own get up to. What all adapters do is in providers/contract_test.cc.
 class Adapter : public ::testing::Test {
  protected:
   explicit Adapter(Provider provider) : ollama(provider == Provider::ollama) {
@@ -64,7 +53,6 @@ class Adapter : public ::testing::Test {
 
   std::string path() const { return ollama ? "/api/chat" : "/v1/chat/completions"; }
   void script(std::vector<Scripted> replies) { server.on(path(), std::move(replies)); }
-  std::size_t requests() const { return server.seen(path()).size(); }
   Json sent() const { return Json::parse(server.seen(path()).back().body); }
   std::unique_ptr<ChatModel> model() const { return connect(choice, options, Home()); }
 
@@ -73,9 +61,8 @@ class Adapter : public ::testing::Test {
     const auto show = [&](const Delta& piece) {
       if (piece.kind == Delta::Kind::text) shown += piece.text;
       if (piece.kind == Delta::Kind::rethink) shown.clear();
-      if (stop_on_text) stop.request_stop();
     };
-    return model()->stream(request, show, stop.get_token());
+    return model()->stream(request, show, {});
   }
   Error failure() {
     return error_of([&] { ask(); }).value();
@@ -89,17 +76,15 @@ class Adapter : public ::testing::Test {
   ModelOptions options;
   ChatRequest request{.messages = {{Role::system, "Be brief."}, {Role::user, "Hello?"}}};
   std::string shown;
-  std::stop_source stop;
-  bool stop_on_text = false;
 };
 
-class Contract : public Adapter, public ::testing::WithParamInterface<Provider> {
+class OwnServer : public Adapter, public ::testing::WithParamInterface<Provider> {
  protected:
-  Contract() : Adapter(GetParam()) {}
+  OwnServer() : Adapter(GetParam()) {}
 };
-INSTANTIATE_TEST_SUITE_P(Both, Contract, ::testing::Values(Provider::ollama, Provider::endpoint));
+INSTANTIATE_TEST_SUITE_P(Both, OwnServer, ::testing::Values(Provider::ollama, Provider::endpoint));
 
-TEST_P(Contract, ChunkBoundariesMakeNoDifference) {
+TEST_P(OwnServer, ChunkBoundariesMakeNoDifference) {
   for (unsigned seed = 0; seed < 20; ++seed) {
     std::mt19937 random(seed);
     const std::string body = text("<thi") + text("nk>hm</t") + text("hink>\n\nGrüße ") +
@@ -115,7 +100,7 @@ TEST_P(Contract, ChunkBoundariesMakeNoDifference) {
   }
 }
 
-TEST_P(Contract, AClosingTagAloneTakesBackTheText) {
+TEST_P(OwnServer, AClosingTagAloneTakesBackTheText) {
   script({{{text("Let me see."), text("</think>"), text("Yes."), end("length")}}});
   const Reply reply = ask();
   EXPECT_EQ(shown, "Yes.");
@@ -123,7 +108,7 @@ TEST_P(Contract, AClosingTagAloneTakesBackTheText) {
   EXPECT_TRUE(reply.cut_short);
 }
 
-TEST_P(Contract, ReasoningFieldsAreKeptApart) {
+TEST_P(OwnServer, ReasoningFieldsAreKeptApart) {
   for (const char* field : {"reasoning", "reasoning_content"}) {
     script({{{delta({{ollama ? "thinking" : field, "Hm."}, {"content", nullptr}}), text("Yes."),
               end()}}});
@@ -132,7 +117,7 @@ TEST_P(Contract, ReasoningFieldsAreKeptApart) {
   }
 }
 
-TEST_P(Contract, AServerMayAnswerWithOneDocument) {
+TEST_P(OwnServer, AServerMayAnswerWithOneDocument) {
   const Json message{{"content", "Yes."}};
   const Json whole = ollama ? Json{{"message", message}, {"done", true}}
                             : Json{{"choices", {{{"message", message}}}}};
@@ -143,74 +128,14 @@ TEST_P(Contract, AServerMayAnswerWithOneDocument) {
   }
 }
 
-TEST_P(Contract, AStreamCutOffAnywhereIsAnErrorAndIsNotRetried) {
-  const std::string start = text("The answer") + text(" is");
-  for (std::size_t size = 1; size <= start.size(); size += 7) {
-    for (const auto then : {Scripted::Then::end, Scripted::Then::hang_up}) {
-      script({{.pieces = {start.substr(0, size)}, .then = then}});
-      const std::size_t before = requests();
-      EXPECT_TRUE(error_of([&] { ask(); })) << size;
-      EXPECT_EQ(requests(), before + 1);
-    }
-  }
-}
-
-TEST_P(Contract, AnErrorInMidStreamIsReported) {
-  const Json error = ollama ? Json("out of memory") : Json{{"message", "out of memory"}};
-  script({{{text("The"), event({{"error", error}}), end()}}});
-  EXPECT_THAT(failure().what(), HasSubstr("out of memory"));
-  EXPECT_EQ(requests(), 1);
-}
-
-TEST_P(Contract, AWebPageIsNotAnAnswer) {
-  script({plain("<html>\n<p>Welcome</p>\n</html>\n")});
-  EXPECT_THAT(failure().what(), HasSubstr("check the address"));
-}
-
-TEST_P(Contract, RetriesAreBounded) {
-  const Scripted busy{.status = 429, .headers = {{"Retry-After", "0"}}};
-  script({busy, busy, {{text("Yes."), end()}}, busy});
-  EXPECT_EQ(ask().message.text, "Yes.");
-  EXPECT_THAT(failure().what(), HasSubstr("429"));
-  EXPECT_EQ(requests(), 6);
-
-  for (const char* late : {"3600", "Fri, 01 Jan 2100 00:00:00 GMT"}) {
-    script({{.status = 503, .headers = {{"Retry-After", late}}}});
-    EXPECT_THAT(failure().what(), HasSubstr("try again later"));
-  }
-  EXPECT_EQ(requests(), 8);
-}
-
-TEST_P(Contract, AStopEndsAStreamAndAWaitToRetry) {
-  stop_on_text = true;
-  script({{.pieces = {text("The")}, .then = Scripted::Then::keep_silent}});
-  EXPECT_EQ(failure().fault(), Fault::cancelled);
-  stop = {};
-  script({{.status = 503, .headers = {{"Retry-After", "30"}}}});
-  EXPECT_EQ(failure().fault(), Fault::cancelled);
-}
-
-TEST_P(Contract, SilenceTimesOutButNotAfterTheEnd) {
-  script({{.pieces = {text("Yes."), end()}, .then = Scripted::Then::keep_silent},
-          {.then = Scripted::Then::keep_silent}});
-  EXPECT_EQ(ask().message.text, "Yes.");
-  options.timeout = Millis(100);
-  EXPECT_EQ(failure().fault(), Fault::timeout);
-}
-
-TEST_P(Contract, APromptThatDoesNotFitIsALimit) {
-  script({plain(R"({"error": "the input length exceeds the context length"})", 400)});
-  EXPECT_EQ(failure().fault(), Fault::limit);
-}
-
-TEST_P(Contract, AServerThatHasGoneIsNamed) {
+TEST_P(OwnServer, AServerThatHasGoneIsNamed) {
   choice.url = testing::ScriptedServer().url();
   const Error error = failure();
   EXPECT_EQ(error.fault(), Fault::unavailable);
   EXPECT_THAT(error.what(), HasSubstr(choice.url));
 }
 
-TEST_P(Contract, TwoCallsWithOneIndexStayTwoAndGoBackWithTheirResults) {
+TEST_P(OwnServer, TwoCallsWithOneIndexStayTwoAndGoBackWithTheirResults) {
   request.tools = {{"read_note", "Reads a note.", R"({"type": "object"})"}};
   script({{{delta({{ollama ? "thinking" : "reasoning_content", "Hm."}}),
             call("", "read_note", {{"path", "a"}}), call("", "read_note", "{not json"), end()}}});
@@ -229,10 +154,10 @@ TEST_P(Contract, TwoCallsWithOneIndexStayTwoAndGoBackWithTheirResults) {
   EXPECT_EQ(assistant[ollama ? "thinking" : "reasoning_content"], "Hm.");
   EXPECT_EQ(assistant["tool_calls"][1]["function"]["arguments"],
             ollama ? Json::object() : Json("{}"));
-  EXPECT_EQ(body["messages"][3]["tool_call_id"], assistant["tool_calls"][1]["id"]);
+  EXPECT_EQ(body["messages"].back()["tool_call_id"], assistant["tool_calls"][1]["id"]);
 }
 
-TEST_P(Contract, ACloudBehindALoopbackAddressIsNotLocal) {
+TEST_P(OwnServer, ACloudBehindALoopbackAddressIsNotLocal) {
   EXPECT_TRUE(model()->is_local());
   choice.name = "big:120b-CLOUD";
   EXPECT_FALSE(model()->is_local());
@@ -264,7 +189,7 @@ TEST_F(Endpoint, TheKeyIsSentAndNeverShown) {
   const ScopedVariable key("IBID_API_KEY", "sk-secret");
   script({plain(R"({"error": {"message": "Bad key sk-secret"}})", 401)});
   EXPECT_THAT(failure().what(), AllOf(HasSubstr("IBID_API_KEY"), Not(HasSubstr("sk-secret"))));
-  EXPECT_EQ(server.seen(path()).back().authorization, "Bearer sk-secret");
+  EXPECT_EQ(server.seen(path()).back().headers.at("authorization"), "Bearer sk-secret");
 }
 
 TEST_F(Endpoint, FieldsThatAServerRefusesAreLeftOut) {

@@ -6,7 +6,7 @@
 
 namespace ibid {
 
-// The adapter for OpenAI's Chat Completions and the servers that imitate it.
+// A bare address that speaks Chat Completions, with its key in IBID_API_KEY.
 std::unique_ptr<ChatModel> connect_endpoint(const ModelChoice& choice, const ModelOptions& options,
                                             const std::stop_token& stop);
 

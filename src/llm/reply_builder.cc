@@ -33,6 +33,11 @@ void ReplyBuilder::add_content(std::string_view piece) {
   }
 }
 
+void ReplyBuilder::add_answer(std::string_view piece) {
+  state_ = State::answer;
+  add_content(piece);
+}
+
 void ReplyBuilder::add_reasoning(std::string_view piece) {
   if (piece.empty()) return;
   reasoned_ = true;

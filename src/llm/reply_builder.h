@@ -18,6 +18,8 @@ class ReplyBuilder {
   explicit ReplyBuilder(const DeltaSink& on_delta) : on_delta_(on_delta) {}
 
   void add_content(std::string_view piece);
+  // For a protocol that keeps reasoning apart itself, so that a tag is only text.
+  void add_answer(std::string_view piece);
   void add_reasoning(std::string_view piece);
 
   // Gives each call an id of its own where the provider did not.

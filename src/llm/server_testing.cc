@@ -22,8 +22,9 @@ struct ScriptedServer::State {
 
   Scripted next_reply(const httplib::Request& request) {
     const std::scoped_lock lock(mutex);
-    seen[request.path].push_back(
-        {request.path, request.body, request.get_header_value("Authorization")});
+    Seen one{request.path, request.body, request.target, {}, request.remote_port};
+    for (const auto& [name, value] : request.headers) one.headers[ascii_lower(name)] = value;
+    seen[request.path].push_back(std::move(one));
     std::vector<Scripted>& replies = script[request.path];
     if (replies.empty()) return {.status = 404, .sized = true};
     Scripted reply = replies.front();
@@ -48,6 +49,19 @@ struct ScriptedServer::State {
   }
 };
 
+Scripted plain(const std::string& body, int status) {
+  return {.pieces = {body}, .status = status, .sized = true};
+}
+
+std::vector<std::string> cut_anywhere(std::string_view text, std::mt19937& random) {
+  std::vector<std::string> pieces;
+  while (!text.empty()) {
+    pieces.emplace_back(text.substr(0, 1 + random() % 9));
+    text.remove_prefix(pieces.back().size());
+  }
+  return pieces;
+}
+
 ScriptedServer::ScriptedServer() : state_(std::make_unique<State>()) {
   const auto answer = [this](const auto& request, auto& response) {
     state_->answer(request, response);
@@ -67,6 +81,8 @@ ScriptedServer::~ScriptedServer() {
 std::string ScriptedServer::url() const {
   return "http://127.0.0.1:" + std::to_string(state_->port);
 }
+
+void ScriptedServer::keep_connections() { state_->server.set_keep_alive_max_count(100); }
 
 void ScriptedServer::on(const std::string& path, std::vector<Scripted> replies) {
   const std::scoped_lock lock(state_->mutex);

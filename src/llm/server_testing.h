@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -11,7 +12,9 @@ namespace ibid::testing {
 struct Seen {
   std::string path;
   std::string body;
-  std::string authorization;
+  std::string target;                          // The path with its query.
+  std::map<std::string, std::string> headers;  // Names in lower case.
+  int client_port = 0;                         // Tells connections apart.
 };
 
 struct Scripted {
@@ -24,6 +27,9 @@ struct Scripted {
   bool sized = false;  // With a length instead of in chunks.
 };
 
+Scripted plain(const std::string& body, int status = 200);
+std::vector<std::string> cut_anywhere(std::string_view text, std::mt19937& random);
+
 // A loopback HTTP server that answers as its script says.
 class ScriptedServer {
  public:
@@ -31,6 +37,7 @@ class ScriptedServer {
   ~ScriptedServer();
 
   std::string url() const;
+  void keep_connections();
   // One reply a request, in order; the last is repeated. Other paths get 404.
   void on(const std::string& path, std::vector<Scripted> replies);
   std::vector<Seen> seen(const std::string& path) const;

@@ -19,7 +19,7 @@ constexpr std::string_view kAfterResult = "\n\nNow give your answer, unless more
 
 // "edit_note(path, old, new, all?): Replace text. old: ..."
 std::string description_of(const ToolSpec& tool) {
-  const Json schema = parse_json(tool.schema, "a tool's schema");
+  const Json schema = schema_of(tool);
   std::vector<std::string> names;
   std::string help;
   for (const auto& [name, property] : member(schema, "properties").items()) {
@@ -46,8 +46,8 @@ std::string reply_schema(const ChatRequest& request) {
   const auto add = [&](bool only_expected) {
     for (const ToolSpec& tool : request.tools) {
       if (only_expected && !std::ranges::contains(request.expected_tools, tool.name)) continue;
-      forms.push_back(object_schema({{"tool", {{"enum", Json::array({tool.name})}}},
-                                     {"arguments", parse_json(tool.schema, "a tool's schema")}}));
+      forms.push_back(object_schema(
+          {{"tool", {{"enum", Json::array({tool.name})}}}, {"arguments", schema_of(tool)}}));
     }
   };
   add(true);
@@ -85,6 +85,7 @@ ChatRequest without_tools(const ChatRequest& request) {
     } else {
       plain.messages.push_back({role, std::move(text)});
     }
+    plain.messages.back().images.append_range(message.images);
   }
   // A small model heeds what it has read last.
   if (request.messages.back().role == Role::tool) plain.messages.back().text += kAfterResult;
@@ -110,6 +111,7 @@ class JsonToolModel final : public ChatModel {
   std::string name() const override { return model_.name(); }
   bool is_local() const override { return model_.is_local(); }
   int context_tokens() const override { return model_.context_tokens(); }
+  ModelFacts facts() const override { return model_.facts(); }
 
   Reply stream(const ChatRequest& request, const DeltaSink& on_delta,
                const std::stop_token& stop) override {

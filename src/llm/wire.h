@@ -40,14 +40,17 @@ bool stream_json(const Server& server, std::string_view path, const Json& body,
                  const std::stop_token& stop);
 
 [[noreturn]] void fail_cut_off(const Server& server);
+// Throws the error that `reply` holds, in the server's own words but without the key.
+[[noreturn]] void fail_reported(const Server& server, const Json& reply);
 
 // Servers leave fields out or set them to null: those read as null, "" and 0.
 const Json& member(const Json& object, std::string_view name);
 std::string text_in(const Json& object, std::string_view name);
 std::int64_t number_in(const Json& object, std::string_view name);
 
-// The parts of a request and a reply that both protocols write alike.
+// The parts of a request and a reply that several protocols write alike.
 std::string_view role_name(Role role);
+Json schema_of(const ToolSpec& tool);
 Json tools_json(const std::vector<ToolSpec>& tools);
 std::string arguments_text(const Json& function);
 // Servers refuse a transcript with arguments that are not an object, so those are sent as {}.

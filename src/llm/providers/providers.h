@@ -12,7 +12,7 @@ namespace ibid {
 
 struct ProviderAccess {
   // openai, anthropic and gemini have protocols of their own. Any other speaks Chat Completions,
-  // with the quirks that llm/providers/dialects.cc lists under this id, if any.
+  // with the quirks that llm/providers/dialects.h lists under this id, if any.
   std::string provider;
   std::string url;  // With the version, as in .../v1 or .../v1beta.
   std::string key;
