@@ -4,7 +4,10 @@
 #include <nlohmann/json.hpp>
 
 #include "app/assistant/tool_access.h"
+#include "base/credentials.h"
 #include "base/hash.h"
+#include "llm/wire.h"
+#include "store/sent_log.h"
 #include "tools/registry.h"
 
 namespace ibid::mcp {
@@ -18,6 +21,15 @@ constexpr std::chrono::minutes kTaskPause(5);
 Json text_result(std::string text, bool is_error) {
   return {{"content", Json::array({{{"type", "text"}, {"text", std::move(text)}}})},
           {"isError", is_error}};
+}
+
+std::vector<std::string> files_in(const ToolResult& result, const Json& arguments) {
+  std::set<std::string> paths;
+  for (const Span& excerpt : result.excerpts) paths.insert(excerpt.note->path);
+  if (paths.empty() && result.state == ToolResult::State::done)
+    paths.insert(text_in(arguments, "path"));
+  paths.erase("");
+  return {paths.begin(), paths.end()};
 }
 
 Json annotations_of(Effect effect) {
@@ -104,6 +116,7 @@ Json ClientTools::call(const Tool& tool, const Json& arguments, const std::strin
                              "can turn it on in ibid's settings.",
                        true);
   }
+  const Home home = host_.vaults().at(0)->app().home();
   if (host_.allow_writes) {
     setting.grants = std::make_shared<Grants>();
     setting.grants->allow_all_edits();
@@ -123,7 +136,12 @@ Json ClientTools::call(const Tool& tool, const Json& arguments, const std::strin
       text += " With `ibid mcp --allow-writes`, edits need no approval.";
     }
   }
-  return text_result(std::move(text), result.state != ToolResult::State::done);
+  Json reply = text_result(mask_credentials(text), result.state != ToolResult::State::done);
+  log_sent(home, {.kind = Sent::Kind::mcp_client,
+                  .to = formatted("{}: {}", client, tool.name),
+                  .body = reply["content"][0]["text"].get_ref<const std::string&>(),
+                  .files = files_in(result, arguments)});
+  return reply;
 }
 
 }  // namespace ibid::mcp

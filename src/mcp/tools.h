@@ -34,7 +34,7 @@ class ClientTools {
 
   // Null for a tool that only reads.
   std::shared_ptr<Place> line_up(const Tool& tool);
-  // A `CallToolResult`. Throws only Fault::cancelled.
+  // A `CallToolResult`, masked and logged. Throws Fault::cancelled, and if it cannot be logged.
   Json call(const Tool& tool, const Json& arguments, const std::string& client, const Place* place,
             const std::stop_token& stop);
 

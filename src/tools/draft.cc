@@ -1,13 +1,17 @@
 #include "tools/draft.h"
 
 #include <algorithm>
+#include <ranges>
+#include <set>
 
+#include "base/credentials.h"
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "document/extract.h"
 #include "document/scanning.h"
 #include "vault/exclusions.h"
+#include "vault/local_mark.h"
 #include "vault/merge.h"
 #include "vault/paths.h"
 
@@ -188,7 +192,20 @@ DraftedFile& Draft::add(DraftedFile file) {
   return files_.emplace_back(std::move(file));
 }
 
+std::string Draft::unmasked(std::string bytes, std::string_view before) const {
+  if (!vault_.serves_model() || find_masks(bytes).empty()) return bytes;
+  bytes = unmask_credentials(bytes, before);
+  auto old = std::ranges::to<std::multiset>(find_masks(before));
+  for (const std::string_view mask : find_masks(bytes)) {
+    if (old.extract(mask)) continue;
+    fail(Fault::usage, "{} stands for a secret that is not in this note; leave its line alone",
+         mask);
+  }
+  return bytes;
+}
+
 std::string Draft::create(std::string_view path, std::string bytes) {
+  bytes = unmasked(std::move(bytes), "");
   std::string spelled = free_path(path, "");
   if (!is_written_by_ibid(spelled)) {
     fail(Fault::usage, "{} is not a kind of file that ibid writes; end its name in .md", spelled);
@@ -199,7 +216,7 @@ std::string Draft::create(std::string_view path, std::string bytes) {
 }
 
 void Draft::splice(const Note& note, std::span<const Splice> splices) {
-  std::string bytes = spliced(note.document.text, splices);
+  std::string bytes = unmasked(spliced(note.document.text, splices), note.document.text);
   if (bytes == note.document.text) return;
   if (!is_text(bytes)) fail(Fault::usage, "that would leave {} not being text", note.path);
   vault_.note_from(note.path, bytes);
@@ -244,8 +261,9 @@ void Draft::make_folder(std::string_view path) {
   files_.push_back({.kind = Kind::make_folder, .path = free_path(path, "")});
 }
 
-void Draft::remove_folder(std::string_view path) {
+void Draft::remove_folder(std::string_view path, std::string_view to) {
   files_.push_back({.kind = Kind::remove_folder, .path = checked(path)});
+  emptied_[files_.back().path] = to;
 }
 
 std::optional<std::string> Draft::own_bytes(const std::string& path) const {
@@ -272,6 +290,13 @@ void Draft::write_own(const std::string& path, std::string bytes) {
 
 std::int64_t apply_draft(const Draft& draft, ChangeSet about) {
   about.vault = draft.vault().writable();
+  // First, so that no note arrives in a folder that is still open.
+  for (const auto& [folder, to] : draft.emptied_folders()) {
+    if (!has_local_only_mark(about.vault.root / folder)) continue;
+    const std::string mark = Path(folder) / kLocalOnlyMark;
+    about.operations.push_back(to.empty() ? Operation(TrashFile{mark})
+                                          : MoveFile{mark, Path(to) / kLocalOnlyMark});
+  }
   for (const DraftedFile& file : draft.files()) {
     about.operations.push_back(operation_of(file, about.vault));
   }

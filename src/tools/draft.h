@@ -34,6 +34,8 @@ class Draft {
   VaultAccess& vault() const { return vault_; }
   std::span<const DraftedFile> files() const { return files_; }
   const Draft* below() const { return below_; }
+  // Where the files of each removed folder have gone; empty for the trash.
+  const std::map<std::string, std::string>& emptied_folders() const { return emptied_; }
 
   // The path with slips of form mended, such as a leading slash or [[brackets]], and links
   // resolved.
@@ -50,14 +52,16 @@ class Draft {
   // Throws Fault::conflict if the name is taken in any letter case. Its folders take the spelling
   // that they have on the disk. Returns its path.
   std::string create(std::string_view path, std::string bytes);
-  // The splices count in a note that editable() has just given.
+  // The splices count in a note that editable() has just given. The mask of one of the note's
+  // credentials is written as that credential; any other new mask is refused, here and in create().
   void splice(const Note& note, std::span<const Splice> splices);
   // Any file. Later calls name it by the path that is returned.
   std::string move(std::string_view path, std::string_view to);
   void remove(std::string_view path);
   void restore(std::string_view path);
   void make_folder(std::string_view path);
-  void remove_folder(std::string_view path);
+  // If its files have been moved, `to` is where. The mark of a local-only folder goes with them.
+  void remove_folder(std::string_view path, std::string_view to = {});
 
   // Without the checks, for a path that no model gave: the memory note, kArrangementPath, or a file
   // whose links are mended.
@@ -74,11 +78,13 @@ class Draft {
   Whereabouts locate(const std::string& path) const;
   std::string free_path(std::string_view path, std::string_view own_path) const;
   std::optional<std::string> drafted_twin(const std::string& path) const;
+  std::string unmasked(std::string bytes, std::string_view before) const;
   DraftedFile& add(DraftedFile file);
 
   VaultAccess& vault_;
   const Draft* below_;
   std::vector<DraftedFile> files_;
+  std::map<std::string, std::string> emptied_;
   std::map<std::string, std::size_t> places_;  // Of each file, by every path that it has had.
 };
 

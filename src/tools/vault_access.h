@@ -28,9 +28,13 @@ class VaultAccess {
   // These two also hold notes that are closed.
   virtual Index& index() = 0;
   virtual std::shared_ptr<const NoteNames> names() = 0;
-  // True for the memory note, and in a folder for which AI is off. Nothing of a closed file, not
-  // even its name, may reach a model.
+  // True for the memory note, in a folder for which AI is off, and for what is local-only unless
+  // the model is local. Nothing of a closed file, not even its name, may reach the model.
   virtual bool is_closed(std::string_view path) const = 0;
+  // Whether this model may not be told what is remembered.
+  virtual bool bars_memory() const { return is_closed(""); }
+  // False for what the user does by hand.
+  virtual bool serves_model() const { return true; }
 
   // As OpenVault's. Tools read through their Draft instead.
   virtual std::shared_ptr<const Note> read_note(std::string_view path) = 0;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "vault/local_mark.h"
 #include "vault/paths.h"
 #include "vault/plan.h"
 #include "vault/writer.h"
@@ -30,6 +31,9 @@ class Planner {
   }
 
   void operator()(const MoveFile& move) {
+    if (is_mark(move.path) && is_mark(move.to)) {
+      return plan_.move(existing(mark_at(move.path)), mark_at(move.to));
+    }
     ChangePlan::File& file = existing(resolved(move.path));
     if (!move.splices.empty()) splice(file, move.hash, move.splices);
     const std::string to = new_path(move.to);
@@ -38,7 +42,8 @@ class Planner {
   }
 
   void operator()(const TrashFile& trash) {
-    ChangePlan::File& file = existing(resolved(trash.path));
+    ChangePlan::File& file =
+        existing(is_mark(trash.path) ? mark_at(trash.path) : resolved(trash.path));
     if (!trash.hash.empty()) expect(file, trash.hash);
     plan_.trash(file);
   }
@@ -67,6 +72,11 @@ class Planner {
   std::string relative(const Path& file) const { return file.lexically_relative(root_); }
   // What a link leads to is changed, not the link.
   std::string resolved(std::string_view path) { return relative(paths_.checked(path)); }
+
+  static bool is_mark(const Path& path) { return path.filename() == kLocalOnlyMark; }
+  std::string mark_at(const Path& path) {
+    return Path(resolved(path.parent_path().native())) / kLocalOnlyMark;
+  }
 
   void require_spelling(const Path& path) {
     const std::string folder = path.parent_path();

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "vault/exclusions.h"
 #include "vault/ignore.h"
+#include "vault/local_mark.h"
 
 namespace ibid {
 namespace {
@@ -35,6 +36,7 @@ std::optional<std::string_view> PathChecker::refusal(std::string_view path, bool
   const std::vector<std::string_view> names = split(path, '/');
   for (const std::string_view& name : names) {
     if (name.empty() || name == "..") return "it is not a path inside the vault";
+    if (!heeds_rules && name == kLocalOnlyMark && &name == &names.back()) break;
     if (name.starts_with('.')) return "it is hidden";
     if (name.size() > kMaxNameBytes) return "its name is too long";
     if (!heeds_rules) continue;

@@ -23,7 +23,7 @@ class PathChecker {
   explicit PathChecker(Path root) : root_(std::move(root)) {}
 
   Path checked(std::string_view path) { return resolve(path, true); }
-  // The same, but an ignored file or one of secrets passes.
+  // The same, but an ignored file, one of secrets or kLocalOnlyMark passes.
   Path contained(std::string_view path) { return resolve(path, false); }
   // Whether checked() takes it.
   bool is_open(std::string_view path);

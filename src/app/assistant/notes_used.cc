@@ -17,10 +17,16 @@ bool may_precede_path(char c) { return std::string_view(" \t\"'`([:,|>").contain
 
 }  // namespace
 
+void NotesUsed::add(NoteRef note) {
+  of_call_.insert(note);
+  notes_.insert(std::move(note));
+}
+
 void NotesUsed::add_named(std::string_view name) {
   for (const auto& vault : assistance_.vaults) {
     try {
-      notes_.insert({vault->id(), Draft(*tool_access(vault)).find(name)});
+      add({vault->id(),
+           Draft(*tool_access(vault, {.audience = Audience::local_model})).find(name)});
     } catch (const Error&) {
       continue;  // It names no note that the model can reach.
     }
@@ -44,7 +50,7 @@ void NotesUsed::add_paths_in(std::string_view text, bool only_reachable) {
           if (only_reachable) {
             add_named(path);
           } else {
-            notes_.insert({vault->id(), path});
+            add({vault->id(), path});
           }
           return true;
         };
@@ -90,9 +96,14 @@ void NotesUsed::add_result(const ToolResult& result) {
   add_paths_in(result.text, result.state == ToolResult::State::failed);
   for (const Span& excerpt : result.excerpts) {
     for (const auto& vault : assistance_.vaults) {
-      if (vault->root() == excerpt.vault) notes_.insert({vault->id(), excerpt.note->path});
+      if (vault->root() == excerpt.vault) add({vault->id(), excerpt.note->path});
     }
   }
+  std::vector<std::string> told;
+  for (const NoteRef& note : std::exchange(of_call_, {})) {
+    if (result.state != ToolResult::State::failed) told.push_back(note.path);
+  }
+  outflow_.add_files(told);
   publish();
 }
 

@@ -8,16 +8,9 @@
 #include "jobs/turns.h"
 #include "retrieval/filters/facets.h"
 #include "retrieval/ranking/snippet.h"
-#include "vault/exclusions.h"
 
 namespace ibid {
 namespace {
-
-// Some disks do not tell letter cases apart.
-bool starts_alike(std::string_view text, std::string_view start) {
-  return text.size() >= start.size() &&
-         std::ranges::equal(text.substr(0, start.size()), start, {}, to_lower, to_lower);
-}
 
 // Such a filter may have learnt a name or a link from any note, also a closed one.
 bool draws_on_other_notes(const FilterLabel& label) {
@@ -27,13 +20,11 @@ bool draws_on_other_notes(const FilterLabel& label) {
 
 class Access final : public VaultAccess {
  public:
-  Access(std::shared_ptr<OpenVault> vault, ToolScope scope, bool by_model)
+  Access(std::shared_ptr<OpenVault> vault, ToolScope scope)
       : vault_(std::move(vault)),
         writable_(ibid::writable(vault_->app().home(), *vault_)),
         scope_(std::move(scope)),
-        by_model_(by_model) {
-    find_closed_folders();
-  }
+        off_limits_(vault_->app(), scope_.audience) {}
 
   const std::string& id() const override { return vault_->id(); }
   const WritableVault& writable() const override { return writable_; }
@@ -43,19 +34,16 @@ class Access final : public VaultAccess {
 
   void freshen(const std::stop_token& stop) override {
     // A model's first call is seldom its last.
-    if (by_model_) vault_->watch();
+    if (serves_model()) vault_->watch();
     vault_->freshen({.stop = stop});
-    find_closed_folders();
+    off_limits_ = OffLimits(vault_->app(), scope_.audience);
   }
 
   bool is_closed(std::string_view path) const override {
-    if (!by_model_) return false;
-    if (is_memory_note(path) || !is_in_scope(path)) return true;
-    return std::ranges::any_of(closed_, [&](const std::string& folder) {
-      return folder.empty() || (starts_alike(path, folder) &&
-                                (path.size() == folder.size() || path[folder.size()] == '/'));
-    });
+    return serves_model() && (!is_in_scope(path) || off_limits_.covers(*vault_, path));
   }
+  bool bars_memory() const override { return off_limits_.bars_memory(*vault_); }
+  bool serves_model() const override { return scope_.audience != Audience::user; }
 
   std::shared_ptr<const Note> read_note(std::string_view path) override {
     return vault_->read_note(path);
@@ -68,7 +56,8 @@ class Access final : public VaultAccess {
     const Foreground foreground(vault_->app().home());
     Found found;
     const Query query = query_of(search, found.remarks);
-    const OpenVault::Found all = vault_->find(query, {.limit = search.limit}, {.stop = stop});
+    const OpenVault::Found all =
+        vault_->find(query, {.limit = search.limit, .from_model = true}, {.stop = stop});
     for (const Hit& hit : all.result.ranking.hits) {
       if (is_closed(hit.note->path)) continue;
       found.hits.push_back(snippet(vault_->best_span(hit), all.result.ranking.matcher));
@@ -83,27 +72,13 @@ class Access final : public VaultAccess {
   }
 
  private:
-  bool hides_notes() const { return scope_.confines || !closed_.empty(); }
+  bool hides_notes() const { return scope_.confines || off_limits_.overlaps(*vault_); }
 
   // The empty path is the vault itself.
   bool is_in_scope(std::string_view path) const {
     if (!scope_.confines || path.empty() || std::ranges::contains(scope_.notes, path)) return true;
     return !scope_.folder.empty() &&
            (path == scope_.folder || path.starts_with(scope_.folder + '/'));
-  }
-
-  // Those of vaults for which AI is off: relative to this one, or empty if it lies in one.
-  void find_closed_folders() {
-    closed_.clear();
-    if (!by_model_) return;
-    const std::string root = vault_->root() / "";
-    for (const Path& folder : vault_->app().folders_without_ai()) {
-      if (root.starts_with((folder / "").native())) {
-        closed_.emplace_back();
-      } else if (folder.native().starts_with(root)) {
-        closed_.push_back(folder.native().substr(root.size()));
-      }
-    }
   }
 
   Query query_of(const Search& search, std::vector<std::string>& remarks) const {
@@ -156,18 +131,17 @@ class Access final : public VaultAccess {
   const std::shared_ptr<OpenVault> vault_;
   const WritableVault writable_;
   const ToolScope scope_;
-  const bool by_model_;
-  std::vector<std::string> closed_;
+  OffLimits off_limits_;
 };
 
 }  // namespace
 
 std::shared_ptr<VaultAccess> tool_access(std::shared_ptr<OpenVault> vault, ToolScope scope) {
-  return std::make_shared<Access>(std::move(vault), std::move(scope), true);
+  return std::make_shared<Access>(std::move(vault), std::move(scope));
 }
 
 std::shared_ptr<VaultAccess> user_access(std::shared_ptr<OpenVault> vault) {
-  return std::make_shared<Access>(std::move(vault), ToolScope(), false);
+  return std::make_shared<Access>(std::move(vault), ToolScope{.audience = Audience::user});
 }
 
 }  // namespace ibid

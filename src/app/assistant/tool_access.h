@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "app/vaults/open_vault.h"
+#include "app/turns/off_limits.h"
 #include "tools/vault_access.h"
 
 namespace ibid {
@@ -11,6 +11,7 @@ struct ToolScope {
   std::string folder;     // Searches keep to it unless they name another.
   bool confines = false;  // All is closed but that folder and these notes.
   std::vector<std::string> notes;
+  Audience audience = Audience::outside;
 };
 
 // The vault as a model's tools see it. Cheap to make.

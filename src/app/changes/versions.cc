@@ -9,6 +9,7 @@
 #include "document/extract.h"
 #include "document/pdf/transcripts.h"
 #include "document/scanning.h"
+#include "store/sent_log.h"
 #include "tools/preview.h"
 #include "tools/reading/times.h"
 #include "vault/merge.h"
@@ -59,6 +60,7 @@ void purge_in(OpenVault& vault, const std::string& path, const Monitor& monitor,
     purged.changes += forgotten.changes;
     purged.in_trash.append_range(std::move(forgotten.in_trash));
     purged.turns += vault.app().conversations().forget_note({vault.id(), one});
+    purged.sent += erase_sent_of(vault.app().home(), one);
     purged.versions += versions.purge(one);
   }
 }
@@ -157,6 +159,7 @@ std::string summary_of(const Purged& purged) {
   if (purged.versions > 0) parts.push_back(count_of(purged.versions, "version"));
   if (purged.changes > 0) parts.push_back(count_of(purged.changes, "undoable change"));
   if (purged.turns > 0) parts.push_back("its text in " + count_of(purged.turns, "chat turn"));
+  if (purged.sent > 0) parts.push_back("the logged text of " + count_of(purged.sent, "request"));
   if (purged.scan) parts.emplace_back("its scanned text");
   std::string text = parts.empty() ? "No version, change or conversation held it."
                                    : formatted("Forgot {}.", join(parts, ", "));

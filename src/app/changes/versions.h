@@ -33,6 +33,7 @@ struct Purged {
   std::size_t versions = 0;
   std::size_t changes = 0;
   std::size_t turns = 0;
+  std::size_t sent = 0;   // Entries of the log of what was sent.
   bool scan = false;      // Text that was recognised in it.
   bool in_vault = false;  // So its present text is still indexed.
   std::vector<Path> in_trash;

@@ -47,7 +47,7 @@ class Grounds {
     if (is_new) {
       known->second = (reach_.folder.empty() || path.starts_with(reach_.folder + '/')) &&
                       passes_filters(path) &&
-                      standing_of(vault_.root(), path, reach_.off_limits) == Standing::readable;
+                      standing_of(vault_, path, reach_.off_limits) == Standing::readable;
     }
     return known->second;
   }

@@ -206,8 +206,9 @@ std::vector<Pinned> notes_of_card(const Reach& reach, std::string_view question,
     try {
       if (!wanted[i]) continue;
       const Span span = reread(rows[i], reach);
-      if (reach.off_limits.covers(span.vault, span.note->path)) {
-        fail(Fault::unavailable, "AI is off for its folder");
+      OpenVault& vault = **std::ranges::find(reach.vaults, Path(span.vault), &OpenVault::root);
+      if (const auto reason = reach.off_limits.reason(vault, *span.note)) {
+        fail(Fault::unavailable, "{}", *reason);
       }
       notes.push_back({span.vault, span.note});
     } catch (const Error& error) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <nlohmann/json.hpp>
 
 #include "app/keeping/checks.h"
 #include "app/turns/past_tasks.h"
@@ -10,6 +11,7 @@
 #include "base/text.h"
 #include "chat/commands.h"
 #include "vault/history.h"
+#include "vault/local_mark.h"
 #include "vault/paths.h"
 
 namespace ibid {
@@ -72,7 +74,7 @@ class Standings {
   Standing look_up(const NoteRef& note, std::size_t moves = 0) const {
     const auto vault = find_vault_(note.vault);
     if (!vault) return Standing::gone;
-    const Standing standing = standing_of(vault->root(), note.path, off_limits_);
+    const Standing standing = standing_of(*vault, note.path, off_limits_);
     if (standing != Standing::gone || moves > tasks_.size()) return standing;
     for (const auto& [id, task] : tasks_) {
       for (const Change& change : list_changes(writable(app_.home(), *vault), id)) {
@@ -117,6 +119,32 @@ std::vector<NoteRef> withhold(std::vector<PastTurn>& turns, Standings& standings
   return barred;
 }
 
+// Where something is local-only, a turn also counts as having read what only the turns before it
+// did, since those may be deleted by now; and an agent's turn, as having read all of its vaults.
+// Returns whether anything is.
+bool add_hidden_reading(std::vector<PastTurn>& turns, Conversations& store, App& app,
+                        const VaultFinder& find_vault, const OffLimits& off_limits) {
+  std::vector<std::string> closed;
+  for (const VaultRecord& record : app.store().vaults()) {
+    const auto vault = find_vault(record.id);
+    if (vault && off_limits.keeps_local(*vault)) closed.push_back(record.id);
+  }
+  if (closed.empty()) return false;
+  for (PastTurn& turn : turns) {
+    if (turn.card_subject) continue;
+    for (NoteRef& note : store.notes_behind(turn.id)) {
+      const auto vault = find_vault(note.vault);
+      if (vault && off_limits.covers(*vault, note.path)) turn.read.push_back(std::move(note));
+    }
+    if (parse_json(store.turn(turn.id).details, "a saved turn").contains("agent")) {
+      // No note has that path, so it is barred.
+      for (const std::string& vault : closed)
+        turn.read.push_back({vault, std::string(kLocalOnlyMark)});
+    }
+  }
+  return true;
+}
+
 // Takes the interrupted task's turns out of the history.
 void resume(SavedHistory& saved, std::vector<PastTurn>& turns, const Tasks& tasks) {
   std::string added;
@@ -133,11 +161,11 @@ void resume(SavedHistory& saved, std::vector<PastTurn>& turns, const Tasks& task
 
 }  // namespace
 
-Standing standing_of(const Path& root, std::string_view path, const OffLimits& off_limits) {
-  if (off_limits.covers(root, path)) return Standing::barred;
+Standing standing_of(OpenVault& vault, std::string_view path, const OffLimits& off_limits) {
+  if (off_limits.covers(vault, path)) return Standing::barred;
   try {
     std::error_code missing;
-    return exists(checked_path(root, path), missing) ? Standing::readable : Standing::gone;
+    return exists(checked_path(vault.root(), path), missing) ? Standing::readable : Standing::gone;
   } catch (const Error& error) {
     return error.fault() == Fault::not_found ? Standing::gone : Standing::barred;
   }
@@ -156,12 +184,14 @@ SavedHistory saved_history(App& app, const TurnRecord& turn, const VaultFinder& 
   const std::string last = turns.empty() ? "" : turns.back().id;
   Standings standings(app, find_vault, off_limits, tasks);
   standings.follow_renames(turns, monitor);
+  const bool keeps_local =
+      !turns.empty() && add_hidden_reading(turns, store, app, find_vault, off_limits);
   store.set_withheld(turn.id, withhold(turns, standings));
   if (turns.size() < all) {
-    on_event({Event::Kind::notice,
-              formatted("This answer does without {} that drew on notes now ignored, gone or "
-                        "closed to AI.",
-                        count_of(all - turns.size(), "earlier turn"))});
+    on_event({Event::Kind::notice, formatted("This answer does without {} that drew on notes {}.",
+                                             count_of(all - turns.size(), "earlier turn"),
+                                             keeps_local ? "that are local-only, ignored or gone"
+                                                         : "now ignored, gone or closed to AI")});
   }
 
   SavedHistory saved{.question = turn.question};

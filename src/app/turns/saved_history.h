@@ -8,7 +8,7 @@ namespace ibid {
 enum class Standing { readable, gone, barred };  // Each is worse than the one before.
 
 // Whether what was once read in this note may reach a prompt. Barred is ignored or off limits.
-Standing standing_of(const Path& root, std::string_view path, const OffLimits& off_limits);
+Standing standing_of(OpenVault& vault, std::string_view path, const OffLimits& off_limits);
 
 struct SavedHistory {
   History history;

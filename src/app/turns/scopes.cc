@@ -8,7 +8,6 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "document/extract.h"
-#include "vault/exclusions.h"
 
 namespace ibid {
 namespace {
@@ -64,14 +63,12 @@ class Pinning {
     try {
       const auto vault = find_vault_(note.vault);
       if (!vault) fail(Fault::not_found, "its vault has been removed");
-      if (is_memory_note(note.path) ||
-          is_memory_note(weakly_canonical(vault->root() / note.path).native())) {
-        fail(Fault::usage, "the assistant's memory is not a source");
-      }
-      if (off_limits_.covers(vault->root(), note.path)) {
-        fail(Fault::unavailable, "AI is off for its folder");
-      }
+      const auto refuse_for = [](std::optional<std::string_view> reason) {
+        if (reason) fail(Fault::unavailable, "{}", *reason);
+      };
+      refuse_for(off_limits_.reason(*vault, note.path));
       Pinned pinned{vault->root(), vault->read_note(note.path)};
+      refuse_for(off_limits_.reason(*vault, *pinned.note));
       if (unsaved) pinned.note = vault->note_from(note.path, *unsaved);
       return pinned;
     } catch (const Error& error) {

@@ -76,11 +76,11 @@ std::vector<std::uint32_t> notes_with_scans(const Snapshot& snapshot) {
   return notes;
 }
 
-bool is_within(const Reach& reach, const OpenVault& vault, std::string_view path) {
+bool is_within(const Reach& reach, OpenVault& vault, std::string_view path) {
   std::string_view folder = reach.folder;
   if (folder.ends_with('/')) folder.remove_suffix(1);
   return (folder.empty() || path.starts_with(formatted("{}/", folder))) &&
-         !reach.off_limits.covers(vault.root(), path);
+         !reach.off_limits.covers(vault, path);
 }
 
 std::optional<Pinned> named_scan(const Reach& reach, const std::string& question) {

@@ -5,6 +5,7 @@
 #include "document/scanning.h"
 #include "tools/files/arrangement.h"
 #include "tools/files/mending.h"
+#include "vault/local_mark.h"
 
 namespace ibid {
 namespace {
@@ -43,6 +44,9 @@ Contents contents_of(const Draft& draft, const std::string& folder) {
     if (is_open(draft, path) && !snapshot->conventions().excludes(path)) {
       contents.folders.push_back(path);
     }
+  }
+  for (const std::string& path : contents.folders) {
+    contents.staying -= inside.untouched.count(path_in(path, kLocalOnlyMark));
   }
   if (contents.files.empty() && contents.staying > 0) {
     fail(Fault::usage, "{} holds only ignored, excluded or hidden files, which stay", folder);
@@ -153,7 +157,7 @@ class Moving {
     for (const std::string& folder : contents.folders) {
       const std::string& moved = moves[folder] = to + folder.substr(from.size());
       if (!filled.contains(folder)) draft_.make_folder(moved);
-      draft_.remove_folder(folder);
+      draft_.remove_folder(folder, moved);
     }
   }
 

@@ -15,7 +15,9 @@ const Path& open_root(const ToolContext& context) {
 }
 
 Outcome read_memory(ToolContext& context, const Arguments&) {
-  const std::string lines = memory_for_prompt(open_root(context));
+  const Path& root = open_root(context);
+  if (context.vault.bars_memory()) fail(Fault::usage, "the memory stays on the user's machine");
+  const std::string lines = memory_for_prompt(root);
   return {.summary = "Read what is remembered",
           .text = lines.empty()
                       ? "Nothing is remembered."

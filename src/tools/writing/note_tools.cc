@@ -1,3 +1,4 @@
+#include "base/credentials.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "tools/registry.h"
@@ -15,7 +16,7 @@ Outcome create_note(ToolContext& context, const Arguments& arguments) {
 
 Outcome edit_note(ToolContext& context, const Arguments& arguments) {
   const auto note = note_to_edit(context, arguments);
-  const std::string old = arguments.text("old");
+  const std::string old = unmask_credentials(arguments.text("old"), note->document.text);
   const std::string replacement = arguments.text("new");
   if (!old.empty()) {
     const Splices splices{replaced_once(note->document, old, replacement)};
