@@ -3,6 +3,7 @@ import type { Call, Card as WaitingCard, Limit, Mode } from "../assistant/types"
 import type { CompareDetails } from "../compare/types";
 import type { DocsDetail } from "../help/types";
 import type { ContextSpent } from "../models/types";
+import type { SentDetail } from "../privacy/types";
 
 export type NoteRef = { vault: string; path: string };
 export type Progress = {
@@ -119,7 +120,7 @@ export type Ask = {
   selected?: NoteRef[];
   deeper?: boolean;
 };
-export type Usage = { input_tokens: number; output_tokens: number };
+export type Usage = { input_tokens: number; output_tokens: number; dollars?: number };
 export type Conversation = {
   id: string;
   title: string;
@@ -130,6 +131,9 @@ export type Conversation = {
   choice?: string;
   updated: number;
   usage: Usage;
+  /** Some of it went to a remote model; and some of that at an unknown price. */
+  remote?: boolean;
+  unpriced?: boolean;
   running: boolean;
 };
 export type Turn = {
@@ -154,6 +158,8 @@ export type Turn = {
   status?: "grounded" | "check_citations" | "unverified" | "not_from_notes" | "no_match";
   cautions: string[];
   usage?: Usage;
+  /** The model's whole name. */
+  choice?: string;
   deeper?: boolean;
   details?: Details;
   mode: Mode;
@@ -194,6 +200,7 @@ export type Card = {
 export type Details = CompareDetails & {
   docs?: DocsDetail;
   quote?: Quoted;
+  sent?: SentDetail;
   rewritten?: string;
   context?: ContextSpent;
   filters?: Filter[];

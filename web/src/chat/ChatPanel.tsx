@@ -149,7 +149,13 @@ function Body() {
 function ChatUsage() {
   const usage = conversation.value?.usage;
   if (!usage?.input_tokens && !usage?.output_tokens) return null;
-  return <div class="chat-total">Tokens in this chat: {usageText(usage)}</div>;
+  const isPartial = usage.dollars !== undefined && conversation.value?.unpriced;
+  return (
+    <div class="chat-total">
+      Tokens in this chat: {usageText(usage)}
+      {isPartial && ", and more at an unknown price"}
+    </div>
+  );
 }
 
 /** For screen readers, which would otherwise read every fragment of a streamed answer, or none. */

@@ -19,6 +19,7 @@ import { NextSteps, Steering, Work } from "../assistant/Work";
 import { Comparison } from "../compare/Comparison";
 import { Stalled } from "../compare/Stalled";
 import { ContextButton } from "../models/ContextView";
+import { Divider } from "../privacy/Switches";
 import { activeNote } from "../state/bridge";
 import { Button, IconButton } from "../ui/Button";
 import { capitalised, modelLabel, noteName } from "../ui/format";
@@ -116,6 +117,7 @@ export function TurnView({ turn: shown }: { turn: Signal<Turn> }) {
   const cautioned = over && !details.scan && !details.answers && hasCaution(turn);
   return (
     <>
+      <Divider turn={shown} />
       <Question turn={turn} />
       <Steering lines={turn.steering} />
       <Steps turn={turn} />

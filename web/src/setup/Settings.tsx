@@ -10,6 +10,7 @@ import {
   Plug,
   Search,
   Settings2,
+  ShieldCheck,
   SlidersHorizontal,
   Wrench,
   X,
@@ -28,6 +29,7 @@ import { dock, dockChat, type Dock } from "../state/dock";
 import { closeDialog, openDialog } from "../state/panes";
 import { Appearance, EditorSettings, Features, hasOwnRow } from "../preferences/Preferences";
 import { Segments } from "../preferences/rows";
+import { Privacy } from "../privacy/Privacy";
 import { WebSearch } from "../websearch/WebSearch";
 import { IconButton, type Icon } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
@@ -151,6 +153,7 @@ const SECTIONS: Record<SettingsSection, { icon: Icon; Body: ComponentType }> = {
   editor: { icon: PencilLine, Body: EditorSettings },
   features: { icon: LayoutGrid, Body: Features },
   folders: { icon: Folder, Body: Folders },
+  privacy: { icon: ShieldCheck, Body: Privacy },
   models: { icon: Cpu, Body: withAi(ModelSettings) },
   connections: { icon: KeyRound, Body: withAi(Connections) },
   agents: { icon: Bot, Body: withAi(Agents) },
