@@ -41,8 +41,9 @@ def listening(ibid):
 
 def test_speech_becomes_text_and_silence_nothing(listening):
     silence = bytes(RATE * 2 * 20)
-    text = dictate(listening, silence + spoken("When is the next meeting?") + silence)
-    assert re.findall(r"\w+", text.lower()) == ["when", "is", "the", "next", "meeting"]
+    speech = spoken("Who owns the billing service, and when is the next meeting?")
+    text = dictate(listening, silence + speech + silence)
+    assert re.fullmatch(r"(?i)who .* service.* next meeting\W?", text)
     assert dictate(listening, silence) == ""
     assert dictate(listening, b"") == ""
     assert listening.get("conversations")["conversations"] == []
