@@ -21,7 +21,8 @@ void list_pages(bool json) {
       print(top.title);
     }
   }
-  if (!json) tell("\nibid help TOPIC shows a page, or searches them all. ibid --help lists the commands.");
+  if (!json)
+    tell("\nibid help TOPIC shows a page, or searches them all. ibid --help lists the commands.");
 }
 
 void show(const HelpSection& section) {
@@ -41,7 +42,8 @@ void show(const HelpSection& section) {
 
 int help(const Call& call) {
   std::string_view topic = trim(call.text);
-  if (topic.starts_with(kHelpVault)) topic.remove_prefix(std::min(topic.size(), kHelpVault.size() + 1));
+  if (topic.starts_with(kHelpVault))
+    topic.remove_prefix(std::min(topic.size(), kHelpVault.size() + 1));
   if (topic.empty()) {
     list_pages(call.json);
     return 0;
@@ -63,7 +65,8 @@ int help(const Call& call) {
     return 0;
   }
   show(best);
-  if (!is_address) tell(formatted("\nThat is ibid help {}.{}", best.address, others.empty() ? "" : " See also:"));
+  if (!is_address)
+    tell(formatted("\nThat is ibid help {}.{}", best.address, others.empty() ? "" : " See also:"));
   for (const HelpHit& hit : others) {
     tell(formatted("  ibid help {:36} {}", hit.section->address, hit.section->trail()));
   }

@@ -24,7 +24,8 @@ Json contents(const Request& /*request*/) {
 Json page_with(const Request& request) {
   const std::string address = request.required("address");
   const HelpSection* const section = help_section(address);
-  if (section == nullptr) fail(Fault::not_found, "the help has no section \"{}\"", clip(address, 80));
+  if (section == nullptr)
+    fail(Fault::not_found, "the help has no section \"{}\"", clip(address, 80));
   const HelpPage& page = page_of(*section);
   Json links = Json::object();
   for (const Link& link : page.note->document.links) {

@@ -24,17 +24,20 @@ constexpr std::string_view kHowTo =
     "what happens when i|what happens if i|what is the shortcut|what s the shortcut|"
     "is there a shortcut|what is the keyboard shortcut|which shortcut";
 // These are just as often about something in the notes.
-constexpr std::string_view kWhatIs = "what does the|what is a|what s a|how does the|how does|how are";
+constexpr std::string_view kWhatIs =
+    "what does the|what is a|what s a|how does the|how does|how are";
 
 // A plural counts too.
 constexpr std::string_view kOwnWords =
     "vault|a note|the note|this note|my note|new note|deleted note|daily note|two note|notes|"
-    "wikilink|backlink|citation|mcp|ollama|a chat|the chat|my chat|new chat|chat model|assistant|saved answer|an answer|the answer|"
+    "wikilink|backlink|citation|mcp|ollama|a chat|the chat|my chat|new chat|chat "
+    "model|assistant|saved answer|an answer|the answer|"
     "reranker|reranking|slash command|command palette|sidebar|front matter|frontmatter|callout|"
     "claim check|change mode|read mode|local model|remote model|cloud model|search model|"
     "dictation|ibidignore|dig deeper|privacy badge|local only|web search|ontology";
 constexpr std::string_view kSharedWords =
-    "note|answer|question|conversation|model|provider|api key|keyring|agent|claude|openai|anthropic|"
+    "note|answer|question|conversation|model|provider|api "
+    "key|keyring|agent|claude|openai|anthropic|"
     "gemini|openrouter|lm studio|obsidian|logseq|undo|trash|version|purge|search|searchable|index|"
     "indexing|indexed|filter|tag|property|properties|folder|file|tab|editor|shortcut|setting|theme|"
     "dark mode|font|pdf|scan|ocr|markdown|mermaid|diagram|chart|formula|task|reminder|template|"
@@ -96,7 +99,8 @@ HelpWording help_wording(std::string_view message) {
     return opening(words, kQuestions) > 0 || trim(message).ends_with('?') ? named : none;
   }
   const bool is_own = has_any(words, kOwnWords);
-  if (opening(words, kHowTo) == 0) return is_own && opening(words, kWhatIs) > 0 ? shared_word : none;
+  if (opening(words, kHowTo) == 0)
+    return is_own && opening(words, kWhatIs) > 0 ? shared_word : none;
   if (is_own) return own_word;
   return has_any(words, kSharedWords) ? shared_word : none;
 }

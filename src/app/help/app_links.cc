@@ -19,7 +19,7 @@ constexpr std::string_view kScheme = "ibid://";
 constexpr std::size_t kLongestLink = 20'000;
 constexpr std::size_t kShownBytes = 80;
 constexpr std::string_view kSettingsSections =
-    "general editor features folders models connections agents privacy tools connect search "
+    "general editor features folders models connections agents tools connect search "
     "web-search advanced shortcuts";
 
 // ibid://PLACE/PATH?NAME=VALUE&…#PART, decoded. A plus is a plus, as in "C++.md".
@@ -79,8 +79,8 @@ Json to_settings(const AppLink& link) {
 }
 
 Json to_help(const AppLink& link) {
-  const std::string address = (link.path.empty() ? "readme" : link.path) +
-                              (link.part.empty() ? "" : "#" + link.part);
+  const std::string address =
+      (link.path.empty() ? "readme" : link.path) + (link.part.empty() ? "" : "#" + link.part);
   const HelpSection* const section = help_section(address);
   if (section == nullptr) {
     fail(Fault::not_found, "the help has no section \"{}\"", clip(address, kShownBytes));

@@ -61,7 +61,8 @@ std::string linked_text(const HelpSection& section) {
   std::string text;
   std::uint32_t done = section.span.range.start;
   for (const Link& link : document.links) {
-    if (link.external || link.range.start < done || !section.span.range.contains(link.range)) continue;
+    if (link.external || link.range.start < done || !section.span.range.contains(link.range))
+      continue;
     text += document.slice({done, link.range.start});
     if (const HelpSection* to = linked_section(page, link)) {
       text += formatted("[{}]({}/{})", link.label, kHelpVault, to->address);

@@ -14,20 +14,35 @@ namespace {
 constexpr std::size_t kNotesCompared = 5;
 constexpr std::size_t kSectionsOffered = 4;
 constexpr std::size_t kFollowUps = 4;
-// Shares of the question's words that one passage of the docs must have.
-constexpr float kShareWithOwnWord = 0.25F;
-constexpr float kShareWithSharedWord = 0.6F;
-// By how much the notes must be ahead of the docs to win against one of ibid's own words.
-constexpr float kClearLead = 0.3F;
-constexpr float kRounding = 0.01F;
+
+// What share of a question's words one passage of the docs must have, and by how much that must be
+// ahead of the notes.
+struct Bar {
+  float least;
+  float lead;
+};
+constexpr Bar kWithOwnWord{0.25F, -0.3F};
+constexpr Bar kForFollowUp{0.4F, 0.01F};
+constexpr Bar kOtherwise{0.6F, 0.01F};
+
+// The examples in the docs are about made-up notes, and no sign that a question is about ibid.
+std::string without_examples(const Span& passage) {
+  const Document& document = passage.note->document;
+  std::string text = passage.trail();
+  for (const Block& block : overlapping(document.blocks, passage.range)) {
+    if (block.kind != BlockKind::code) (text += '\n') += readable_text(document, block.range);
+  }
+  return text;
+}
 
 // The most of a question's words that any one of the best passages has.
-float best_share(const Ranking& ranking) {
+float best_share(const Ranking& ranking, std::string (*text_of)(const Span&)) {
   float best = 0;
   for (const Hit& hit : ranking.hits) {
     for (const RankedPassage& passage : hit.passages) {
-      const Span span{"", hit.note, passage.index, hit.note->document.passages[passage.index].range};
-      best = std::max(best, ranking.matcher.share(ranking.matcher.matches(source_text(span))));
+      const Span span{"", hit.note, passage.index,
+                      hit.note->document.passages[passage.index].range};
+      best = std::max(best, ranking.matcher.share(ranking.matcher.matches(text_of(span))));
     }
   }
   return best;
@@ -38,16 +53,14 @@ float share_in_notes(const Query& query, const Reach& reach, const Monitor& moni
   for (OpenVault* vault : reach.vaults) {
     vault->freshen(monitor);
     const auto found = vault->find(query, {.limit = kNotesCompared, .keyword_only = true}, monitor);
-    best = std::max(best, best_share(found.result.ranking));
+    best = std::max(best, best_share(found.result.ranking, source_text));
   }
   return best;
 }
 
-bool docs_fit_better(const Query& query, bool is_likely, const Reach& reach,
-                     const Monitor& monitor) {
-  const float docs = best_share(rank_help(query));
-  if (docs < (is_likely ? kShareWithOwnWord : kShareWithSharedWord)) return false;
-  return share_in_notes(query, reach, monitor) < docs + (is_likely ? kClearLead : -kRounding);
+bool docs_fit_better(const Query& query, Bar bar, const Reach& reach, const Monitor& monitor) {
+  const float docs = best_share(rank_help(query), without_examples);
+  return docs >= bar.least && docs - share_in_notes(query, reach, monitor) > bar.lead;
 }
 
 // "/help TOPIC", "/help QUESTION", or "/help ADDRESS QUESTION".
@@ -74,7 +87,8 @@ HelpQuestion commanded(std::string_view words) {
     if (question.section == nullptr) question.words = words;
   }
   const bool only_shows = question.words.empty() && question.section != nullptr;
-  question.query = help_query(parse_question(only_shows ? question.section->title : question.words));
+  question.query =
+      help_query(parse_question(only_shows ? question.section->title : question.words));
   return question;
 }
 
@@ -104,11 +118,10 @@ std::optional<HelpQuestion> read_question(std::string_view message,
   if (points || (!reach.pinned.empty() && wording != HelpWording::own_word)) return std::nullopt;
   const bool has_section = before && before->section != nullptr;
   if (wording == HelpWording::none && !follows && !has_section) return std::nullopt;
-  const bool is_likely = follows || (wording == HelpWording::own_word && help_has_all_words(own));
-  if (!docs_fit_better(follows && own.subjects < 2 ? question.query : own, is_likely, reach,
-                       monitor)) {
-    return std::nullopt;
-  }
+  const bool is_own = wording == HelpWording::own_word && help_has_all_words(own);
+  const Bar bar = is_own ? kWithOwnWord : follows ? kForFollowUp : kOtherwise;
+  const Query& judged = follows && own.subjects < 2 ? question.query : own;
+  if (!docs_fit_better(judged, bar, reach, monitor)) return std::nullopt;
   if (has_section && wording == HelpWording::none) question.section = before->section;
   return question;
 }

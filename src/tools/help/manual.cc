@@ -113,7 +113,8 @@ const HelpSection& section_around(const Span& span) {
 const HelpSection* linked_section(const HelpPage& page, const Link& link) {
   if (link.external) return nullptr;
   const Path from = page.note->path;
-  const Path to = link.target.empty() ? from : (from.parent_path() / link.target).lexically_normal();
+  const Path to =
+      link.target.empty() ? from : (from.parent_path() / link.target).lexically_normal();
   const HelpSection* const section = help_section(formatted("{}#{}", to.native(), link.heading));
   return section != nullptr && section->span.note->path == to ? section : nullptr;
 }

@@ -7,10 +7,12 @@
 
 #include "retrieval/span.h"
 
-// ibid's own docs. They are read on first use, and last as long as the process. Safe on many threads.
+// ibid's own docs. They are read on first use, and last as long as the process. Safe on many
+// threads.
 namespace ibid {
 
-// What stands for a vault's folder in a span of the docs. With a slash and an address, it is a link.
+// What stands for a vault's folder in a span of the docs. With a slash and an address, it is a
+// link.
 inline constexpr std::string_view kHelpVault = "ibid://help";
 
 // A heading and all below it. A page's first section is the whole page.

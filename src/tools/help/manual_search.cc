@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <climits>
-#include <set>
+#include <cstdlib>
 
-#include "base/home.h"
+#include "base/error.h"
 #include "base/text.h"
 #include "document/scanning.h"
-#include "index/index.h"
+#include "index/segment_writer.h"
 #include "retrieval/ranking/snippet.h"
 
 namespace ibid {
@@ -22,35 +22,48 @@ constexpr float kReferenceWeight = 0.5F;
 constexpr std::string_view kFillers =
     "ibid app program way possible get let make want need happens everywhere another";
 
-// Another version of ibid may rewrite the folder afterwards, which a snapshot outlives.
-std::shared_ptr<const Snapshot> index_pages(const Path& folder) {
-  const Path root = folder / "pages";
-  make_private_folder(root / "docs");
-  const FileLock lock = FileLock::take(folder / "pages.lock", {});
-  std::set<Path> files;
+struct TemporaryFolder {
+  TemporaryFolder() {
+    std::error_code unknown;
+    path = std::filesystem::temp_directory_path(unknown) / "ibid-help-XXXXXX";
+    if (unknown) fail(Fault::io, "there is no folder for temporary files; check TMPDIR");
+    if (mkdtemp(path.data()) == nullptr) fail_errno("create", path);
+  }
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path, ignored);
+  }
+
+  std::string path;
+};
+
+// The pages take a few milliseconds to index, so nothing is kept that could go stale.
+Snapshot index_pages(const Path& folder) {
+  SegmentWriter writer;
+  CatalogChange change{.new_segment = 1};
   for (const HelpPage& page : help_pages()) {
-    const Path& file = *files.insert(root / page.note->path).first;
-    const std::string& text = page.note->document.text;
-    if (read_file_if_present(file) != text) replace_file(file, text);
+    const Document& document = page.note->document;
+    change.written.push_back({.path = document.path,
+                              .segment = change.new_segment,
+                              .note = writer.add(document.path, document.text, document)});
   }
-  const std::vector<Path> present(std::filesystem::recursive_directory_iterator(root), {});
-  for (const Path& file : present) {
-    if (is_regular_file(file) && !files.contains(file)) std::filesystem::remove(file);
-  }
-  Index index(canonical(root), folder / "index");
-  index.refresh_and_check();
-  return index.snapshot();
+  replace_file(Catalog::segment_file(folder, change.new_segment), std::move(writer).finish());
+  Catalog catalog(folder);
+  catalog.apply(change);
+  return {folder, catalog, {}};
 }
 
 const Snapshot& help_snapshot() {
-  static const auto snapshot = index_pages(Home::from_environment().indexes / "help");
-  return *snapshot;
+  // The snapshot maps its segment, and so outlives the folder.
+  static const Snapshot snapshot = index_pages(TemporaryFolder().path);
+  return snapshot;
 }
 
 bool is_reference(const HelpSection& section) {
-  return std::ranges::any_of(kReferences, [&](std::string_view part) {
-    return (section.address + '#').contains(part);
-  });
+  return std::ranges::any_of(
+      kReferences, [&](std::string_view part) { return (section.address + '#').contains(part); });
 }
 
 Span span_of(const Hit& hit, const RankedPassage& passage) {
@@ -84,15 +97,15 @@ std::vector<const HelpSection*> sections_named(std::string_view topic, bool typi
     for (const HelpPage& page : help_pages()) {
       for (const HelpSection& section : page.sections) {
         const std::string title = fold(section.title);
-        const bool starts = typing && (title.starts_with(wanted) || section.address == wanted ||
-                                       (wanted.contains('#') && section.address.starts_with(wanted)));
+        const bool starts =
+            typing && (title.starts_with(wanted) || section.address == wanted ||
+                       (wanted.contains('#') && section.address.starts_with(wanted)));
         if (whole ? title == wanted : starts) named.push_back(&section);
       }
     }
   }
-  std::ranges::stable_partition(named, [&](const HelpSection* one) {
-    return one->address == wanted || !is_reference(*one);
-  });
+  std::ranges::stable_partition(
+      named, [&](const HelpSection* one) { return one->address == wanted || !is_reference(*one); });
   return named;
 }
 
@@ -121,7 +134,8 @@ Ranking rank_help(const Query& query, const Relevance& relevance) {
 
 bool help_has_all_words(const Query& query) {
   KeywordScores::TermBits found = 0;
-  for (const auto bits : score_keywords(help_snapshot(), query, Language::english).terms) found |= bits;
+  for (const auto bits : score_keywords(help_snapshot(), query, Language::english).terms)
+    found |= bits;
   for (std::size_t i = 0; i < query.terms.size(); ++i) {
     const bool is_found = i < sizeof found * CHAR_BIT && ((found >> i) & 1) != 0;
     if (!is_found && !query.terms[i].is_phrase()) return false;

@@ -3,8 +3,8 @@
 #include "retrieval/ranking/ranking.h"
 #include "tools/help/manual.h"
 
-// The docs, searched as a vault is. Their index is made in the cache by the first search, and is no
-// vault. Safe on many threads.
+// The docs, searched as a vault is. Their index is made by a process's first search, and
+// is no vault. Safe on many threads.
 namespace ibid {
 
 // Without words that say nothing here, such as "ibid", unless they are all.

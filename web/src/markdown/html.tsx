@@ -16,6 +16,8 @@ const IN_PASSAGE = "data-passage";
 const POLICY = {
   ALLOWED_TAGS: [...TAGS, ...SECTIONS],
   ALLOWED_ATTR: [...ATTRIBUTES, "href", "src", "alt", IN_PASSAGE],
+  // The schemes that `Link` and `Image` draw, and addresses without one.
+  ALLOWED_URI_REGEXP: /^(?:(?:https?|mailto|tel|ibid):|[^a-z]|[a-z+.-]+(?:[^a-z+.:-]|$))/i,
   ALLOW_DATA_ATTR: false,
   ALLOW_ARIA_ATTR: false,
   RETURN_DOM_FRAGMENT: true as const,

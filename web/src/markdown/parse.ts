@@ -12,9 +12,17 @@ export interface Piece {
 /** What is nested deeper is drawn flat, so that no text can overflow the stack. */
 export const DEEPEST = 60;
 
+/** Of the rest of a bare ibid:// link, without the punctuation that ends its sentence. */
+function appLinkLength(text: string, at: number): number {
+  const rest = /\/\/[^\s<>()]*[^\s<>().,;:!?*_'"]/y;
+  rest.lastIndex = at;
+  return rest.exec(text)?.[0].length ?? 0;
+}
+
 function parser(answer: boolean): MarkdownIt {
   const md = markdownIt({ html: !answer, linkify: true });
-  md.linkify.set({ fuzzyLink: false }).add("ibid:", "http:");
+  md.linkify.set({ fuzzyLink: false });
+  md.linkify.add("ibid:", { validate: appLinkLength });
   // Escapes stay tokens of their own, so that each can be found again in the source.
   md.disable("text_join");
   // A model's "[1]: Plan.md" is a line to show, not the definition of a link.
