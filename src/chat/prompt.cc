@@ -41,8 +41,8 @@ std::string_view rules_for(Mode mode) {
 
 std::string system_for(const Prefix& prefix) {
   if (prefix.instructions.empty()) return std::string(rules_for(prefix.mode));
-  return formatted("{}\n\nAlso follow these instructions from the user:\n{}", rules_for(prefix.mode),
-                   prefix.instructions);
+  return formatted("{}\n\nAlso follow these instructions from the user:\n{}",
+                   rules_for(prefix.mode), prefix.instructions);
 }
 
 constexpr std::string_view kSummarySystem =
@@ -174,7 +174,8 @@ PromptBudget prompt_budget(int context_tokens, const Prefix& prefix, std::string
   const int output = std::min(kMaxOutputTokens, context_tokens / 4);
   const std::size_t room = (context_tokens - output) * kBytesPerToken;
   const std::size_t tools = tokens_of(prefix.tools) * kBytesPerToken;
-  const std::size_t asked = question.size() + kFraming + background.size() + prefix.instructions.size();
+  const std::size_t asked =
+      question.size() + kFraming + background.size() + prefix.instructions.size();
   const std::size_t fixed = (rules_for(prefix.mode).size() / 2) + asked + tools;
   if (fixed >= room) {
     if (prefix.instructions.size() > std::max(question.size(), background.size())) {

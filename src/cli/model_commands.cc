@@ -45,7 +45,8 @@ std::string facts_text(const Pickable& model) {
     parts.push_back(formatted("{}k context", tokens / (tokens % 1000 == 0 ? 1000 : 1024)));
   }
   if (facts.prices) {
-    parts.push_back(formatted("${:.4g} in, ${:.4g} out", facts.prices->input, facts.prices->output));
+    parts.push_back(
+        formatted("${:.4g} in, ${:.4g} out", facts.prices->input, facts.prices->output));
   }
   if (facts.tools == true) parts.emplace_back("tools");
   if (facts.images == true) parts.emplace_back("vision");
@@ -96,9 +97,9 @@ Pickable known_model(App& app, std::string_view name) {
   } else {
     refresh_lists(app, false, {});
   }
-  Pickable model = describe_model(app, choice);
-  if (choice.provider == ModelChoice::Provider::connection) saved_connection(app, choice.connection);
-  return model;
+  if (choice.provider == ModelChoice::Provider::connection)
+    saved_connection(app, choice.connection);
+  return describe_model(app, choice);
 }
 
 Json typed_value(const std::string& field, const std::string& value) {
@@ -146,7 +147,8 @@ int model_set(const Call& call) {
   }
   const Json now = to_json(preferences_of(app, model.info.choice));
   for (const auto& [field, value] : now.items()) {
-    print(formatted("{} = {}", field, value.is_string() ? value.get<std::string>() : json_text(value)));
+    print(formatted("{} = {}", field,
+                    value.is_string() ? value.get<std::string>() : json_text(value)));
   }
   if (now.empty()) tell(formatted("{} has no settings of its own.", model.label));
   if (call.field.empty() && !model.facts.efforts.empty()) {
@@ -211,7 +213,8 @@ void print_context(const TurnRecord& turn) {
   print(formatted("Of {} tokens, about:", left));
   for (const auto& [part, tokens] : spent.items()) {
     if (part == "size") continue;
-    print(formatted("{:>8}  {}", tokens.get<int>(), part == "answer" ? "room for the answer" : part));
+    print(
+        formatted("{:>8}  {}", tokens.get<int>(), part == "answer" ? "room for the answer" : part));
     left -= tokens.get<int>();
   }
   print(formatted("{:>8}  unused", std::max(left, 0)));

@@ -21,7 +21,8 @@ Json catalogue(App& app, const Request& request) {
 }
 
 Json refresh(App& app, const Request& request) {
-  if (!ai_is_on(app.settings())) fail(Fault::unavailable, "AI is turned off; turn it on in the settings");
+  if (!ai_is_on(app.settings()))
+    fail(Fault::unavailable, "AI is turned off; turn it on in the settings");
   if (const Json body = request.json(); body.contains("connection")) {
     refresh_list(app, body["connection"].get<std::string>(), request.stop);
   } else {
@@ -35,6 +36,7 @@ Json change_model(App& app, const Request& request) {
   const ModelChoice choice = ModelChoice::parse(body.at("name").get<std::string>());
   const bool pinned = body.value("pinned", false);
   if (body.contains("preferences")) {
+    if (!body["preferences"].is_object()) fail(Fault::usage, "the preferences are an object");
     change_preferences(app, choice, body["preferences"], describe_model(app, choice).facts.efforts);
   }
   if (body.contains("pinned")) set_pinned(app, choice, pinned);
@@ -47,22 +49,19 @@ Json pick(Workspace& workspace, ModelDesk& models, Turns& turns, const Request& 
   std::string conversation = body.value("conversation", "");
   const Scope scope = body.contains("scope") ? scope_from(body["scope"]) : Scope();
   if (!conversation.empty()) app.conversations().conversation(conversation);
-  const auto before = turns.model_of(conversation);
   std::string held;
   if (const Json& name = body.at("name"); name.is_null()) {
     app.settings().unset(setting::kChatModel);
-  } else if (const ModelInfo model = models.pick(name.get<std::string>(), request.stop); !model.local) {
+  } else if (const ModelInfo model = models.pick(name.get<std::string>(), request.stop);
+             !model.local) {
     held = model.choice.text();
   }
   if (conversation.empty() && !held.empty()) conversation = app.conversations().create(scope).id;
-  Json reply = Json::object();
-  if (!conversation.empty()) {
-    reply["conversation"] = to_json(app.conversations().change(conversation, {.choice = held}));
-  }
-  turns.model_changed(conversation, before);
+  turns.hold_model(conversation, held);
   workspace.feed().post_state();
   workspace.feed().post_conversations();
-  return reply;
+  if (conversation.empty()) return {};
+  return {{"conversation", to_json(app.conversations().conversation(conversation))}};
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ struct ConversationRecord {
   std::string choice;     // The model that it keeps whatever the default, as ModelChoice::text().
   bool remote = false;    // Some of it has left this machine, be it in a deleted turn.
   bool unpriced = false;  // A remote model's tokens are missing from `usage.dollars`.
-  std::string snippet;  // In a search: words of an answer, around what was found.
+  std::string snippet;    // In a search: words of an answer, around what was found.
 };
 
 struct ConversationFilter {

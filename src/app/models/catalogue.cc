@@ -40,7 +40,8 @@ Kind kind_of(const ModelChoice& choice) {
 
 // Where it is listed, or would be.
 bool belongs(const ModelChoice& choice, const ModelList& list) {
-  return list.kind == kind_of(choice) && (list.kind != Kind::connection || list.id == choice.connection);
+  return list.kind == kind_of(choice) &&
+         (list.kind != Kind::connection || list.id == choice.connection);
 }
 
 const ListedModel* find_in(const ModelList& list, const ModelChoice& choice) {
@@ -146,7 +147,8 @@ std::vector<ModelGroup> model_catalogue(App& app, std::string_view query, bool r
         Pickable model = describe(list, listed);
         if (!wanted.matches(model)) continue;
         ++count;
-        if (model.pinned || std::ranges::contains(describe.chosen().recent, listed.info.choice.text())) {
+        if (model.pinned ||
+            std::ranges::contains(describe.chosen().recent, listed.info.choice.text())) {
           favoured.push_back(model);
         }
         if (!model.pinned) group.models.push_back(std::move(model));
@@ -178,7 +180,8 @@ Pickable describe_model(App& app, const ModelChoice& choice) {
   const bool is_ollama = choice.provider == Provider::ollama;
   const std::string id = is_ollama ? "ollama" : choice.connection;
   Pickable model = describe({Kind::named, id, id}, {{.choice = choice, .local = false}});
-  model.problem = is_ollama ? "Its Ollama is on another machine" : "Its connection has been removed";
+  model.problem =
+      is_ollama ? "Its Ollama is on another machine" : "Its connection has been removed";
   return model;
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <future>
-#include <limits>
 #include <nlohmann/json.hpp>
 
 #include "app/agents/agents.h"
@@ -31,10 +30,14 @@ std::optional<bool> flag_in(const Json& json, const char* name) {
 
 Json stored_form(const ListedModel& model) {
   const auto& [info, facts] = model;
-  Json json = {{"name", info.choice.text()},      {"local", info.local},
-               {"bytes", info.bytes},             {"parameters", info.parameters},
-               {"quantization", info.quantization}, {"label", facts.label},
-               {"context", facts.context_tokens}, {"efforts", facts.efforts}};
+  Json json = {{"name", info.choice.text()},
+               {"local", info.local},
+               {"bytes", info.bytes},
+               {"parameters", info.parameters},
+               {"quantization", info.quantization},
+               {"label", facts.label},
+               {"context", facts.context_tokens},
+               {"efforts", facts.efforts}};
   put(json, "tools", facts.tools);
   put(json, "images", facts.images);
   put(json, "reasons", facts.reasons);
@@ -64,7 +67,8 @@ std::string key_of(const ModelList& list) {
 
 // What another release wrote, or another address said, counts as never fetched.
 ModelList loaded(App& app, ModelList list) {
-  const Json json = parse_json(app.store().setting(key_of(list), "").value_or("{}"), "a model list");
+  const Json json =
+      parse_json(app.store().setting(key_of(list), "").value_or("{}"), "a model list");
   if (json.value("version", 0) != kFormat || json.at("url") != list.url) return list;
   list.fetched = json.at("fetched");
   list.problem = json.at("problem");
@@ -80,7 +84,8 @@ void save(App& app, const ModelList& list) {
                {"models", Json::array()}};
   for (const ListedModel& model : list.models) json["models"].push_back(stored_form(model));
   const std::string text = json_text(json);
-  if (app.store().setting(key_of(list), "") != text) app.store().set_setting(key_of(list), "", text);
+  if (app.store().setting(key_of(list), "") != text)
+    app.store().set_setting(key_of(list), "", text);
 }
 
 ModelList ollama_list(App& app) {
@@ -100,20 +105,16 @@ ModelList list_of(App& app, const SavedConnection& connection) {
 }
 
 ModelFacts facts_of(App& app, const ModelChoice& choice, const std::stop_token& stop) {
-  constexpr int kNoLimit = std::numeric_limits<int>::max();
   try {
-    const auto model = connect(choice, {.context_tokens = kNoLimit}, app.home(), stop);
-    ModelFacts facts = model->facts();
-    if (model->context_tokens() != kNoLimit) facts.context_tokens = model->context_tokens();
-    return facts;
+    return connect(choice, {}, app.home(), stop)->facts();
   } catch (const Error&) {
     check_stop(stop);
     return {};  // Choosing it will say what is wrong.
   }
 }
 
-// A model is described once. An Ollama would ask its cloud about one that runs there.
-void update(App& app, ModelList& list, const std::vector<ModelInfo>& present, bool everywhere,
+// A model is described once, and a remote one only `afresh`: an Ollama would ask its cloud.
+void update(App& app, ModelList& list, const std::vector<ModelInfo>& present, bool afresh,
             const std::stop_token& stop) {
   const std::vector<ListedModel> before = std::exchange(list.models, {});
   for (const ModelInfo& info : present) {
@@ -121,13 +122,19 @@ void update(App& app, ModelList& list, const std::vector<ModelInfo>& present, bo
       return one.info.choice == info.choice && one.info.bytes == info.bytes;
     });
     ListedModel& model = list.models.emplace_back(info);
-    if (known != before.end() && !everywhere) {
+    if (known != before.end() && known->facts.context_tokens != 0 && !afresh) {
       model.facts = known->facts;
-    } else if (info.local || everywhere) {
+    } else if (info.local || afresh) {
       model.facts = facts_of(app, info.choice, stop);
     }
   }
   save(app, list);
+}
+
+ModelList built_in_list(App& app, bool afresh) {
+  ModelList list = loaded(app, {Kind::built_in, "built-in", "Built in"});
+  update(app, list, built_in_models(app.home()), afresh, {});
+  return list;
 }
 
 ModelList agent_list(App& app) {
@@ -143,8 +150,7 @@ ModelList agent_list(App& app) {
 }  // namespace
 
 std::vector<ModelList> model_lists(App& app) {
-  std::vector<ModelList> lists = {loaded(app, {Kind::built_in, "built-in", "Built in"})};
-  update(app, lists.front(), built_in_models(app.home()), false, {});
+  std::vector<ModelList> lists = {built_in_list(app, false)};
   if (may_use_ollama(app)) lists.push_back(ollama_list(app));
   for (const SavedConnection& one : saved_connections(app)) lists.push_back(list_of(app, one));
   lists.push_back(named_list(app));
@@ -163,6 +169,7 @@ void refresh_lists(App& app, bool everywhere, const std::stop_token& stop) {
     ModelList list = ollama_list(app);
     update(app, list, ollama_models().value_or(std::vector<ModelInfo>()), everywhere, stop);
   }
+  if (everywhere) built_in_list(app, true);
   for (std::future<void>& one : asked) one.get();
 }
 

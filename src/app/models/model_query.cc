@@ -34,7 +34,8 @@ bool is_free(const Pickable& model) {
   return price_of(model) == 0 && (!model.facts.prices || model.facts.prices->output == 0);
 }
 
-constexpr std::array<Trait, 3> kPlaces = {{{"local", is_here}, {"cloud", is_away}, {"remote", is_away}}};
+constexpr std::array<Trait, 3> kPlaces = {
+    {{"local", is_here}, {"cloud", is_away}, {"remote", is_away}}};
 constexpr std::array<Trait, 6> kTraits = {
     {{"tools", [](const Pickable& model) { return model.facts.tools == true; }},
      {"vision", sees},
@@ -44,12 +45,14 @@ constexpr std::array<Trait, 6> kTraits = {
      {"pinned", [](const Pickable& model) { return model.pinned; }}}};
 
 bool any_trait(std::span<const Trait> traits, std::string_view start, const Pickable& model) {
-  return std::ranges::any_of(
-      traits, [&](const Trait& trait) { return trait.name.starts_with(start) && trait.holds(model); });
+  return std::ranges::any_of(traits, [&](const Trait& trait) {
+    return trait.name.starts_with(start) && trait.holds(model);
+  });
 }
 
 Test trait_test(std::string_view start) {
-  if (std::ranges::none_of(kTraits, [&](const Trait& one) { return one.name.starts_with(start); })) {
+  if (std::ranges::none_of(kTraits,
+                           [&](const Trait& one) { return one.name.starts_with(start); })) {
     fail(Fault::usage, "is: takes tools, vision, reasoning, free or pinned");
   }
   return [start = std::string(start)](const Pickable& model) {
@@ -76,9 +79,12 @@ struct Measure {
 };
 
 constexpr std::array<Measure, 3> kMeasures = {
-    {{"context:", [](const Pickable& model) { return unless_zero(model.facts.context_tokens); }, true, ">100k"},
+    {{"context:", [](const Pickable& model) { return unless_zero(model.facts.context_tokens); },
+      true, ">100k"},
      {"price:", price_of, false, "<0.5"},
-     {"size:", [](const Pickable& model) { return unless_zero(static_cast<double>(model.info.bytes)); }, false, "<4gb"}}};
+     {"size:",
+      [](const Pickable& model) { return unless_zero(static_cast<double>(model.info.bytes)); },
+      false, "<4gb"}}};
 
 Test measure_test(const Measure& measure, std::string_view text) {
   const bool at_least = text.starts_with('>') || (measure.at_least && !text.starts_with('<'));
@@ -124,7 +130,8 @@ Test test_of(std::string_view term) {
   if (names_provider(term)) return provider_test(term.substr(1));
   if (term.starts_with("is:")) return trait_test(term.substr(3));
   for (const Measure& measure : kMeasures) {
-    if (term.starts_with(measure.name)) return measure_test(measure, term.substr(measure.name.size()));
+    if (term.starts_with(measure.name))
+      return measure_test(measure, term.substr(measure.name.size()));
   }
   return word_test(term);
 }

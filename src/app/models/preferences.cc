@@ -82,7 +82,8 @@ void change_favourites(App& app, const std::function<void(Favourites&)>& change)
 
 void check_instructions(std::string_view text) {
   constexpr std::size_t kMaxBytes = 8000;
-  if (text.size() > kMaxBytes) fail(Fault::limit, "instructions hold at most {}", size_text(kMaxBytes));
+  if (text.size() > kMaxBytes)
+    fail(Fault::limit, "instructions hold at most {}", size_text(kMaxBytes));
 }
 
 ModelPreferences preferences_of(App& app, const ModelChoice& choice) {
@@ -105,7 +106,8 @@ void change_preferences(App& app, const ModelChoice& choice, const Json& change,
   Json record = load(app, key);
   for (const auto& [field, value] : change.items()) {
     if (!std::ranges::contains(kFields, field)) {
-      fail(Fault::usage, "a model has the settings effort, prompt, context, input_price and output_price");
+      fail(Fault::usage,
+           "a model has the settings effort, prompt, context, input_price and output_price");
     }
     if (value.is_null() || value == "") {
       record.erase(field);

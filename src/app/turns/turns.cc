@@ -112,9 +112,16 @@ Turns::~Turns() {
 }
 
 std::optional<ModelChoice> Turns::model_of(std::string_view conversation) {
-  if (conversation.empty() || !workspace_.ai()) return workspace_.chat_model();
+  if (!workspace_.ai()) return workspace_.chat_model();
   const std::string held = workspace_.app().conversations().choice_of(conversation);
   return held.empty() ? workspace_.chat_model() : ModelChoice::parse(held);
+}
+
+// A model that is held is remote, even if the default is a local one of the same Ollama.
+std::string Turns::provider_in(std::string_view conversation) {
+  const std::string held = workspace_.app().conversations().choice_of(conversation);
+  return held.empty() ? provider_of(workspace_.chat_model())
+                      : "held " + provider_of(ModelChoice::parse(held));
 }
 
 void Turns::warm(std::optional<Mode> mode, const std::vector<std::string>& vaults) {
@@ -197,7 +204,7 @@ TurnRecord Turns::start(std::string_view conversation, Ask ask) {
                       }};
   setting.on_ending = [this, &head](bool completed) { tasks_.ended(head.conversation, completed); };
   tasks_.started(head.conversation, head.id);
-  std::string provider = provider_of(model_of(head.conversation));
+  std::string provider = provider_in(head.conversation);
   std::vector<std::string> vaults = vaults_of(head.scope);
   std::erase_if(vaults, [&](const std::string& id) { return !vault_or_null(workspace_, id); });
   running_.emplace_back(
@@ -269,7 +276,7 @@ bool Turns::settings_changed() {
     const bool lost_a_vault = std::ranges::any_of(
         running.vaults, [&](const std::string& id) { return !vault_or_null(workspace_, id); });
     // A plain answer is let finish.
-    if ((running.provider != provider_of(model_of(turn.conversation)) || lost_a_vault) &&
+    if ((running.provider != provider_in(turn.conversation) || lost_a_vault) &&
         (turn.mode == Mode::change || !running.log->folded().calls.empty())) {
       tasks_.clear_queue(turn.conversation);
       running.thread.request_stop();
@@ -278,11 +285,14 @@ bool Turns::settings_changed() {
   return is_another;
 }
 
-void Turns::model_changed(const std::string& conversation,
-                          const std::optional<ModelChoice>& before) {
-  if (!conversation.empty() && provider_of(before) != provider_of(model_of(conversation))) {
-    tasks_.clear_queue(conversation);
-    tasks_.end_grants(conversation);
+void Turns::hold_model(const std::string& conversation, const std::string& choice) {
+  if (!conversation.empty()) {
+    const std::string before = provider_in(conversation);
+    workspace_.app().conversations().change(conversation, {.choice = choice});
+    if (provider_in(conversation) != before) {
+      tasks_.clear_queue(conversation);
+      tasks_.end_grants(conversation);
+    }
   }
   settings_changed();
 }

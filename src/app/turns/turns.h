@@ -27,8 +27,6 @@ class Turns {
   // Stops those that still run, and waits until they are saved.
   ~Turns();
 
-  // The conversation's own, else the default. Nothing while AI is off.
-  std::optional<ModelChoice> model_of(std::string_view conversation);
   // Returns at once. The turn keeps the model that it asks for, or else that is chosen now.
   TurnRecord start(std::string_view conversation, Ask ask);
 
@@ -54,21 +52,25 @@ class Turns {
   // be in a turn's history. Another provider of the model, or a vault less, ends tasks and queues.
   // Returns whether the provider is another.
   bool settings_changed();
-  // After a pick. What was queued or granted with one provider does not pass to another.
-  void model_changed(const std::string& conversation, const std::optional<ModelChoice>& before);
+  // Gives the conversation, if one is named, a remote model to keep, or with an empty choice the
+  // default. What was queued or granted with one provider does not pass to another.
+  void hold_model(const std::string& conversation, const std::string& choice);
   // Ends the conversation's task, queue and grants.
   void vaults_changed(const std::string& conversation);
 
  private:
   struct Running {
     std::shared_ptr<TurnLog> log;
-    std::vector<Path> without_ai;  // As it started.
-    std::string provider;  // Of its conversation's model, as it started.
+    std::vector<Path> without_ai;     // As it started.
+    std::string provider;             // Of its conversation's model, as it started.
     std::vector<std::string> vaults;  // Those of its scope that were open.
     std::shared_ptr<Steering> steering;
     std::jthread thread;
   };
 
+  // The conversation's own, else the default. Nothing while AI is off.
+  std::optional<ModelChoice> model_of(std::string_view conversation);
+  std::string provider_in(std::string_view conversation);
   std::pair<TurnRecord, TurnFiles> prepare(std::string_view conversation, Ask ask);
   void run(TurnLog& log, const TurnFiles& files, const TurnSetting& setting);
   std::shared_ptr<TurnLog> running_log(std::string_view id);

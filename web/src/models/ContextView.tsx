@@ -6,7 +6,7 @@ import "./models.css";
 import type { ContextPart, ContextSpent } from "./types";
 
 const PARTS: [ContextPart, string][] = [
-  ["system", "Instructions"],
+  ["system", "System prompt"],
   ["tools", "Tools"],
   ["memory", "Memory"],
   ["history", "Earlier turns"],

@@ -79,7 +79,7 @@ export function ModelSettings() {
     <>
       <section class="stack model-section" aria-label="Default model">
         <h3>Default model</h3>
-        <p class="muted item-detail">
+        <p class="muted">
           New chats start with it. A remote model is chosen in a chat, and holds for that chat only.
         </p>
         <Models />

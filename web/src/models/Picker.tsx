@@ -1,7 +1,7 @@
-import { Cloud, Laptop, RefreshCw, Search, Settings } from "lucide-preact";
+import { Cloud, Laptop, Plus, RefreshCw, Search, Settings } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/client";
-import { openSettings } from "../state/bridge";
+import { openSettings, type SettingsSection } from "../state/bridge";
 import { IconButton } from "../ui/Button";
 import { capitalised } from "../ui/format";
 import { useAction, useFetched } from "../ui/hooks";
@@ -100,6 +100,11 @@ export function Picker({ anchor, onClose }: { anchor: HTMLElement; onClose: () =
     else if (group && !model) void action.run(() => refreshModels(group.connection));
     else void action.run(() => pickModel(model?.name ?? null).then(onClose));
   }
+  const leaveFor = (section: SettingsSection) => () => {
+    onClose();
+    void openSettings(section);
+  };
+  const hasPrices = rows.some(({ model }) => model?.prices);
   const choice = useChoice({ items: rows, query, stale, choose });
 
   const option = (row: Row, index: number) => (
@@ -128,7 +133,7 @@ export function Picker({ anchor, onClose }: { anchor: HTMLElement; onClose: () =
   return (
     <Popover
       anchor={anchor}
-      placement="top-start"
+      placement="top-end"
       class="model-picker"
       role="dialog"
       aria-label="Choose a model"
@@ -172,7 +177,7 @@ export function Picker({ anchor, onClose }: { anchor: HTMLElement; onClose: () =
             <Effort model={current.facts} />
           </label>
         ) : (
-          <span class="grow">{data?.groups.some(({ models }) => models.some(({ prices }) => prices)) && "Prices are for a million tokens."}</span>
+          <span class="grow">{hasPrices && "Prices are for a million tokens."}</span>
         )}
         {connections.length > 0 && (
           <IconButton
@@ -185,13 +190,11 @@ export function Picker({ anchor, onClose }: { anchor: HTMLElement; onClose: () =
         )}
         <IconButton
           small
-          icon={Settings}
-          label="Manage models"
-          onClick={() => {
-            onClose();
-            void openSettings("models");
-          }}
+          icon={Plus}
+          label="Connect a provider"
+          onClick={leaveFor("connections")}
         />
+        <IconButton small icon={Settings} label="Manage models" onClick={leaveFor("models")} />
       </div>
     </Popover>
   );

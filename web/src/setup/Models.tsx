@@ -2,7 +2,8 @@ import { Download, Trash2 } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Model, Models as Listing, State } from "../api/types";
-import { pickModel } from "../models/chosen";
+import { modelsVersion, pickModel } from "../models/chosen";
+import type { Catalogue } from "../models/types";
 import { chooseModel } from "../state/actions";
 import { appState } from "../state/app";
 import { Button, IconButton } from "../ui/Button";
@@ -134,6 +135,14 @@ export function Models() {
     action.run(() => api.delete("/models", { name }).then(() => setRemovals(removals + 1)));
   // A remote one is listed only if it was made the default by name.
   const models = data?.models.filter(({ local, in_use }) => local || in_use) ?? [];
+  const served = (
+    useFetched(
+      () => api.get<Catalogue>("/models/catalogue", { q: "@local" }),
+      [model?.name, modelsVersion.value],
+    ).data?.groups ?? []
+  )
+    .flatMap((group) => group.models)
+    .filter(({ source }) => source !== "built-in" && source !== "ollama");
   const suggested = data?.recommended;
   const inUse = (one: Model) => model !== undefined && (one.in_use || one.name === model.name);
   return (
@@ -163,7 +172,7 @@ export function Models() {
           chosen={!model}
           choose={choose(null)}
         />
-        {model && data && !models.some(inUse) && (
+        {model && data && ![...models, ...served].some(inUse) && (
           <Choice
             name={modelLabel(model.name)}
             detail={model.name}
@@ -181,6 +190,15 @@ export function Models() {
             remote={!one.local}
             choose={choose(one.name)}
             remove={one.name.startsWith("ollama:") ? undefined : remove(one.name)}
+          />
+        ))}
+        {served.map((one) => (
+          <Choice
+            key={one.name}
+            name={modelLabel(one.label)}
+            detail={one.place}
+            chosen={inUse(one)}
+            choose={choose(one.name)}
           />
         ))}
       </ul>
