@@ -273,6 +273,9 @@ Answer ask(App& app, const History& history, std::string_view question, const Re
   if (!reach.images.empty() && (!model || model->provider == ModelChoice::Provider::agent)) {
     fail(Fault::usage, "an image needs a chat model that can see; choose one, or remove the image");
   }
+  if (!reach.compared.empty() && (asks_the_web(question) || parse_command(question))) {
+    fail(Fault::usage, "a command cannot be compared; ask a question");
+  }
   // With tools, compared models would no longer read the same.
   if (!reach.compared.empty() && std::exchange(assistance.mode, Mode::notes) != Mode::notes) {
     on_event({Event::Kind::mode, name_of(Mode::notes)});
