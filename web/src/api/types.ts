@@ -34,6 +34,8 @@ export type Quoted = Span & { quote: string; fragment?: boolean };
 export type State = {
   version: string;
   ai: boolean;
+  /** The embedding endpoints on other machines that are in use. */
+  remote_search_models?: string[];
   vaults: Vault[];
   start_vault?: string;
   model?: { name: string; local: boolean; problem?: string };
