@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "vault/baseline.h"
 #include "vault/merge.h"
 #include "vault/paths.h"
 #include "vault/plan.h"
@@ -157,6 +158,7 @@ std::vector<JournalEntry> chosen(Journal& journal, const UndoTarget& target) {
 std::vector<Change> list_changes(const WritableVault& vault, const std::string& task) {
   if (!Journal::exists_in(vault.data)) return {};
   Disk disk;
+  if (Baseline::is_abandoned(vault) && is_present(vault.root)) settle_changes(vault, disk);
   Journal journal(vault.data, disk);
   std::vector<Change> changes;
   for (const std::int64_t id : journal.ids(task)) {
@@ -202,7 +204,9 @@ std::vector<Change> revert(const WritableVault& vault, const UndoTarget& target,
 Forgotten forget_in_journal(const WritableVault& vault, const std::string& path) {
   if (!Journal::exists_in(vault.data)) return {};
   Disk disk;
-  return Writer(vault, disk).journal().forget(path);
+  Writer writer(vault, disk);
+  if (Baseline::exists(vault)) Baseline(vault).forget(path);
+  return writer.journal().forget(path);
 }
 
 }  // namespace ibid

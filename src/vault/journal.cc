@@ -67,7 +67,7 @@ void Journal::write(const std::function<void()>& statements) {
   }
 }
 
-void Journal::begin(JournalEntry& entry) {
+void Journal::begin(JournalEntry& entry, JournalEntry::State state) {
   std::vector<Splice> earlier;
   std::size_t bytes = 0;
   for (const FileChange& file : entry.files) {
@@ -79,8 +79,9 @@ void Journal::begin(JournalEntry& entry) {
   write([&] {
     database_
         .prepare(
-            "INSERT INTO changes (author, action, task, summary, bytes) VALUES (?, ?, ?, ?, ?)")
-        .run(about.author, about.action, about.task, about.summary, bytes);
+            "INSERT INTO changes (author, action, task, summary, bytes, state) "
+            "VALUES (?, ?, ?, ?, ?, ?)")
+        .run(about.author, about.action, about.task, about.summary, bytes, std::to_underlying(state));
     about.id = database_.last_row_id();
     Statement add = database_.prepare(
         "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, CAST(? AS BLOB), "
@@ -96,6 +97,7 @@ void Journal::begin(JournalEntry& entry) {
     for (const std::string& folder : entry.removed_folders) add.run(about.id, folder, false);
     add = database_.prepare("UPDATE changes SET undone_by = ? WHERE id = ?");
     for (const std::int64_t undone : entry.undoes) add.run(about.id, undone);
+    if (state == JournalEntry::State::applied) drop_old();
   });
 }
 

@@ -60,8 +60,8 @@ class Journal {
   // Migrates an older journal. Refuses, untouched, one written by a newer release.
   Journal(const Path& folder, Disk& disk);
 
-  // Each of these is durable on return. The first records it as pending, and sets its id.
-  void begin(JournalEntry& entry);
+  // Each of these is durable on return. The first records it, and sets its id.
+  void begin(JournalEntry& entry, JournalEntry::State state = JournalEntry::State::pending);
   void set_phase(JournalEntry& entry, int phase);
   void finish(const JournalEntry& entry);
   void abandon(const JournalEntry& entry);

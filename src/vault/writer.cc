@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "vault/baseline.h"
 #include "vault/trash_can.h"
 #include "vault/versions.h"
 
@@ -68,6 +69,19 @@ Writer::Writer(WritableVault vault, Disk& disk)
     const Phases phases = phases_of(vault_, *entry);
     is_made(*entry, phases) ? finish(*entry, phases) : roll_back(*entry, phases);
   }
+  if (Baseline::is_abandoned(vault_)) try_to([&] { Baseline(vault_).close(*this, true); });
+}
+
+std::int64_t Writer::record(JournalEntry entry) {
+  try_to([&] { keep_versions(vault_, entry); });
+  journal_.begin(entry, JournalEntry::State::applied);
+  touch_lock();
+  return entry.about.id;
+}
+
+void Writer::touch_lock() const {
+  std::error_code ignored;
+  last_write_time(vault_.data / kLockName, std::filesystem::file_time_type::clock::now(), ignored);
 }
 
 void Writer::prepare(const JournalEntry& entry, const Phases& phases) {
@@ -96,6 +110,9 @@ void Writer::sync_folders(const std::vector<Rename>& steps) {
 }
 
 std::int64_t Writer::write(JournalEntry entry) {
+  // While another program works in the vault, its changes and this one are kept apart.
+  std::optional<Baseline> baseline;
+  if (Baseline::is_open(vault_)) try_to([&] { baseline.emplace(vault_).before(entry, *this); });
   journal_.begin(entry);
   const Phases phases = phases_of(vault_, entry);
   try {
@@ -118,6 +135,7 @@ std::int64_t Writer::write(JournalEntry entry) {
     throw;
   }
   try_to([&] { finish(entry, phases); });
+  if (baseline) try_to([&] { baseline->after(entry); });
   return entry.about.id;
 }
 
@@ -134,8 +152,7 @@ void Writer::finish(JournalEntry& entry, const Phases& phases) {
     disk_.remove_folder(vault_.root / folder);
   }
   journal_.finish(entry);
-  std::error_code ignored;
-  last_write_time(vault_.data / kLockName, std::filesystem::file_time_type::clock::now(), ignored);
+  touch_lock();
 }
 
 void Writer::roll_back(JournalEntry& entry, const Phases& phases) {

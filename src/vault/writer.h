@@ -19,8 +19,11 @@ class Writer {
   Journal& journal() { return journal_; }
   // Returns its id.
   std::int64_t write(JournalEntry entry);
+  // The same for a change that another program has made already.
+  std::int64_t record(JournalEntry entry);
 
  private:
+  void touch_lock() const;
   void prepare(const JournalEntry& entry, const Phases& phases);
   void sync_folders(const std::vector<Rename>& steps);
   void finish(JournalEntry& entry, const Phases& phases);
