@@ -321,11 +321,14 @@ Answer ask(App& app, const History& history, std::string_view question, const Re
   }
   // A stand-by gets the same reach and history, which are at least as strict as its own would be.
   const Attempt attempt = [&](const std::optional<ModelChoice>& by, const EventSink& sink) {
+    if (by != model) guidance.grants = std::make_shared<Grants>();
     return answer_from(app, history, question, reach, assistance, used_notes, outflow, by, options,
                        sink, monitor);
   };
-  return reach.compared.empty() ? with_stand_by(app, model, watched, monitor.stop, attempt)
-                                : attempt(model, watched);
+  // A paused task's results may be from a tool server that only its own model may use.
+  return reach.compared.empty() && assistance.earlier.empty()
+             ? with_stand_by(app, model, watched, monitor.stop, attempt)
+             : attempt(model, watched);
 }
 
 }  // namespace ibid

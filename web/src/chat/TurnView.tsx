@@ -98,7 +98,7 @@ function Footer({ turn, deeper }: { turn: Turn; deeper: boolean }) {
         {model?.local === false && <Cloud size={12} role="img" aria-label="Off this machine" />}
         <span class="truncate">
           {model
-            ? modelLabel(model.name)
+            ? (details?.answers ? `${details.answers.length} models` : modelLabel(model.name))
             : text && (quoted ? `Quoted from ${details?.docs ? "the docs" : sources[0]?.url ? "the web" : "your notes"}` : "No model was asked")}
         </span>
         {usage && model && <span>· {usageText(usage)}</span>}
