@@ -316,6 +316,12 @@ Answer ask(App& app, const History& history, std::string_view question, const Re
     return said_at_once(*std::move(added), on_event);
   }
   if (model && model->provider == ModelChoice::Provider::agent) {
+    if (asks_the_web(question)) {
+      // An agent has tools that ask nobody, so it is not given the results.
+      return answer_from_web(
+          app, assistance, reach.conversation, question, history,
+          {.model = [] { return nullptr; }, .on_event = watched, .stop = monitor.stop});
+    }
     foreground.reset();
     return ask_agent(app, history, question, reach, assistance, *model, options, on_event, monitor);
   }
