@@ -164,8 +164,10 @@ std::vector<Finding> check_set_up(const Home& home, const std::optional<Path>& v
     return {Level::advice, "none is open here; name one with --vault to have it checked"};
   });
   check("Search model", [&] {
+    if (vault) return check_search_model(vault->search_model(), *app);
+    const std::string chosen = app->settings().text(setting::kSearchModel);
     return check_search_model(
-        vault ? vault->search_model() : default_search_model(Language::english), *app);
+        chosen.empty() ? default_search_model(Language::english) : search_model(chosen), *app);
   });
   check("Reranker", [&] {
     if ((vault ? vault->settings() : app->settings()).text(setting::kRerank) == "off") {

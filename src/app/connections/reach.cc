@@ -1,5 +1,7 @@
 #include "app/connections/reach.h"
 
+#include <algorithm>
+
 #include "app/connections/saved_connections.h"
 #include "app/models/preferences.h"
 #include "base/error.h"
@@ -53,6 +55,19 @@ bool is_known_remote(App& app, const ModelChoice& choice) {
     if (saved.id == choice.connection) return !saved.is_local();
   }
   return true;
+}
+
+std::vector<std::string> remote_search_models(App& app) {
+  std::vector<std::string> names;
+  for (const VaultRecord& vault : app.store().vaults()) {
+    const Settings settings(app.store(), vault.id);
+    std::string name = settings.text(setting::kSearchModel);
+    if (name.starts_with('@') && ai_is_on(settings) && !std::ranges::contains(names, name) &&
+        is_known_remote(app, ModelChoice::parse(name))) {
+      names.push_back(std::move(name));
+    }
+  }
+  return names;
 }
 
 bool may_use_ollama(App& app) {

@@ -4,6 +4,7 @@
 #include <stop_token>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "app/app.h"
 #include "llm/providers/providers.h"
@@ -24,6 +25,9 @@ ProviderAccess open_connection(App& app, std::string_view id, const std::stop_to
 // From the choice and the settings alone, so it is quick and calls nothing. False is not the last
 // word: only an Ollama can tell that a model with a plain name is backed by its cloud.
 bool is_known_remote(App& app, const ModelChoice& choice);
+
+// The search models on other machines that the vaults' settings choose, as @CONNECTION/MODEL.
+std::vector<std::string> remote_search_models(App& app);
 
 // Whether the Ollama that OLLAMA_HOST names may be asked anything, even for its list of models.
 bool may_use_ollama(App& app);

@@ -46,7 +46,12 @@ bool SemanticSearch::is_remote() const {
 
 void SemanticSearch::install(const Monitor& monitor) {
   const std::scoped_lock lock(mutex_);
-  if (!embedder_) ibid::install(model_, home_, monitor);
+  if (model_.is_endpoint()) {
+    // It may find that the server's model has changed, and drop the vectors.
+    embedder().embed_passages({}, monitor.stop);
+  } else if (!embedder_) {
+    ibid::install(model_, home_, monitor);
+  }
 }
 
 Embedder& SemanticSearch::embedder() {
@@ -76,8 +81,6 @@ std::size_t SemanticSearch::build(const std::shared_ptr<const Snapshot>& snapsho
   if (store_.attach(snapshot).missing() == 0) return 0;
   if (!model_.is_endpoint())
     return embed_backlog(snapshot, store_, embedder(), monitor, before_batch);
-  // First, since it may find that the server's model has changed, and drop the vectors.
-  embedder().embed_passages({}, monitor.stop);
   return embed_backlog(snapshot, store_, embedder(), monitor, before_batch,
                        [this] { return admission_for(vault_, is_remote()); });
 }

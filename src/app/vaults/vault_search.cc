@@ -113,7 +113,7 @@ std::size_t OpenVault::build_vectors(const Monitor& monitor,
 Coverage OpenVault::catch_up(SemanticSearch& semantic,
                              const std::shared_ptr<const Snapshot>& snapshot,
                              const Monitor& monitor) {
-  if (!upkeep_) {
+  if (!upkeep_ || semantic.model().is_endpoint()) {
     semantic.install(monitor);
   } else if (!is_installed(semantic.model(), app_.home())) {
     fail(Fault::unavailable, "it has not been fetched yet");

@@ -266,6 +266,14 @@ float nearness(const std::vector<Candidate>& candidates, const TermMatcher& matc
          (1.75F * length) - 0.65F;
 }
 
+// A remote search model never sees a local-only note, so the cosines of other notes must not speak
+// against it.
+float nearness_without_vectors(std::vector<Candidate> candidates, const TermMatcher& matcher,
+                               const Query& query, const Intent& intent) {
+  std::erase_if(candidates, [](const Candidate& one) { return one.cosine.has_value(); });
+  return nearness(candidates, matcher, query, intent);
+}
+
 // "Who proposed the move?" is near no note, but then it is near nothing else either: it relies on
 // a context that it does not give. A question about something else names its subject.
 float benefit_of_doubt(const Likeness& likeness, const Intent& intent) {
@@ -328,6 +336,10 @@ Weighed weigh(const EvidenceRequest& request, const Intent& intent) {
       // The answer may be spread over several sentences.
       judge_passages(candidates, search.relevance, &Candidate::relevance);
       near = nearness(candidates, search.ranking->matcher, query, intent);
+    }
+    if (near < kLooselyNear && !search.likeness) {
+      near = std::max(near,
+                      nearness_without_vectors(candidates, search.ranking->matcher, query, intent));
     }
     // Notes that a filter picked out are what was asked about, whatever their words.
     if (query.within) {

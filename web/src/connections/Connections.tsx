@@ -17,7 +17,8 @@ type Outcome = Check | "checking" | undefined;
 
 function CheckResult({ outcome }: { outcome: Outcome }) {
   if (!outcome) return null;
-  if (outcome !== "checking" && !outcome.ok) return <Failure error={outcome.text} />;
+  if (outcome !== "checking" && !outcome.ok)
+    return <Failure error={`The check failed: ${outcome.text}`} />;
   return (
     <p class="row muted item-detail connection-result" role="status">
       {outcome !== "checking" && <Tick size={14} aria-hidden />}

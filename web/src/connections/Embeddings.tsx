@@ -20,7 +20,8 @@ export function Embeddings({ connections, current, changed }: Props) {
   const action = useAction();
   const chosen = connections.find((one) => one.id === id);
   const edited = id !== usedId || (!!id && model.trim() !== usedModel);
-  const save = () => saveSetting("search-model", id ? `@${id}/${model.trim()}` : null).then(changed);
+  const save = () =>
+    saveSetting("search-model", id ? `@${id}/${model.trim()}` : null).then(changed);
   return (
     <form class="connection-form" onSubmit={action.onSubmit(save)}>
       <label class="setting">
