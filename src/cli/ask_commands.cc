@@ -133,6 +133,9 @@ class Chat {
     if (name == "/mode") return set_mode(rest);
     if (name == "/model") return pick_model(rest);
     if (text == "/context") return print_context(last_turn());
+    if (name == "/compare") return ask(asker_.extras().compare(rest));
+    if (name == "/pick") return asker_.pick(rest);
+    if (name == "/attach") return asker_.extras().attach(rest);
     if (name == "/undo") return undo(rest);
     if (name == "/queue") return show_queue(rest);
     if (name == "/grants") return show_grants(rest);

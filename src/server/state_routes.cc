@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/chat_models.h"
+#include "app/connections/reach.h"
 #include "app/model_desk.h"
 #include "app/turns/turns.h"
 #include "app/vaults/live_vault.h"
@@ -167,6 +168,7 @@ class StateCalls {
 
   Json state_json() {
     Json json = {{"version", version()}, {"ai", workspace_.ai()}, {"vaults", Json::array()}};
+    json["remote_search_models"] = remote_search_models(app_);
     json["preferences"] = view_preferences(app_.settings());
     for (const auto& live : workspace_.live_vaults()) {
       json["vaults"].push_back(vault_json(*live));
