@@ -35,9 +35,8 @@ dependencies:
   # Programs that read PDF files and scans, run as child processes
   - poppler 26.*
   - tesseract 5.5.*
-  # Child processes too: secret-tool for the system's keyring, and dictation
+  # Its secret-tool reaches the system's keyring
   - libsecret 0.21.*
-  - whisper.cpp 1.8.*
   # The built-in runtime's engine
   - ollama 0.24.* cpu*
   # Tests and benchmarks; the program itself needs no Python
@@ -47,6 +46,7 @@ dependencies:
   - python 3.13.*
   - pytest
   - pytest-xdist
+  - sel(linux): dbus
   - sel(linux): strace
   - mypy
   - ruff

@@ -114,7 +114,7 @@ std::string transcribe(std::string_view sound, const Path& model, std::string_vi
   const Samples samples = without_silence(all);
   if (samples.empty()) return {};
 
-  const auto program = bundled_program("whisper-cli");
+  const auto program = bundled_program("../speech/bin/whisper-cli");
   if (!program) fail(Fault::unavailable, "dictation needs whisper.cpp, which is not installed");
   const std::string code = ascii_lower(language.substr(0, language.find_first_of("-_")));
   const unsigned threads = std::clamp(std::thread::hardware_concurrency(), 1U, kMostThreads);
