@@ -19,7 +19,7 @@ constexpr std::string_view kScheme = "ibid://";
 constexpr std::size_t kLongestLink = 20'000;
 constexpr std::size_t kShownBytes = 80;
 constexpr std::string_view kSettingsSections =
-    "general editor features folders models connections agents tools connect search "
+    "general editor features folders models connections agents privacy tools connect search "
     "web-search advanced shortcuts";
 
 // ibid://PLACE/PATH?NAME=VALUE&…#PART, decoded. A plus is a plus, as in "C++.md".

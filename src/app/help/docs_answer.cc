@@ -55,14 +55,13 @@ void tell_sections(const HelpQuestion& question, std::span<const HelpSection* co
 }
 
 // Its links to other pages become ones that work wherever the text goes.
-std::string linked_text(const HelpSection& section) {
-  const HelpPage& page = page_of(section);
+std::string linked_text(const Span& span) {
+  const HelpPage& page = page_of(section_around(span));
   const Document& document = page.note->document;
   std::string text;
-  std::uint32_t done = section.span.range.start;
+  std::uint32_t done = span.range.start;
   for (const Link& link : document.links) {
-    if (link.external || link.range.start < done || !section.span.range.contains(link.range))
-      continue;
+    if (link.external || link.range.start < done || !span.range.contains(link.range)) continue;
     text += document.slice({done, link.range.start});
     if (const HelpSection* to = linked_section(page, link)) {
       text += formatted("[{}]({}/{})", link.label, kHelpVault, to->address);
@@ -71,14 +70,44 @@ std::string linked_text(const HelpSection& section) {
     }
     done = link.range.end;
   }
-  return std::string(trim(text += document.slice({done, section.span.range.end})));
+  return std::string(trim(text += document.slice({done, span.range.end})));
+}
+
+// Unlike a note's, a quote from the docs keeps its links, and a row stays one of a table.
+std::string quote_text(const Span& quote) {
+  const Document& document = quote.note->document;
+  if (const auto header = table_header_at(document, quote.range.start);
+      header && header->start < quote.range.start) {
+    const std::string_view names = trim(document.slice(*header));
+    const std::string_view line = names.substr(0, names.find('\n'));
+    std::string rule = "|";
+    for (auto bars = std::ranges::count(line, '|'); bars > 1; --bars) rule += "---|";
+    return formatted("{}\n{}\n{}\n\n", line, rule, linked_text(quote));
+  }
+  const auto blocks = overlapping(document.blocks, quote.range);
+  if (blocks.size() == 1 && blocks.front().kind == BlockKind::paragraph) {
+    return collapse_spaces(linked_text(quote)) + ' ';
+  }
+  const std::string text = quoted_answer({&quote, 1}).text;
+  return text.substr(0, text.rfind('['));
+}
+
+Answer quoted_docs(std::span<const Span> quotes) {
+  Answer answer = quoted_answer(quotes);
+  std::vector<std::string> texts;
+  texts.reserve(answer.sources.size());
+  for (const Source& source : answer.sources) {
+    texts.push_back(formatted("{}[{}]", quote_text(source.span), source.number));
+  }
+  answer.text = join(texts, "\n\n");
+  return answer;
 }
 
 Answer shown_section(const HelpQuestion& question, const EventSink& on_event) {
   std::vector<const HelpSection*> sections = {question.section};
   sections.append_range(question.related);
   tell_sections(question, sections, on_event);
-  return {.text = linked_text(*question.section) + "\n\n[1]",
+  return {.text = linked_text(question.section->span) + "\n\n[1]",
           .status = AnswerStatus::grounded,
           .sources = {{1, question.section->span, true}}};
 }
@@ -94,13 +123,20 @@ Answer contents(const HelpQuestion& question, const EventSink& on_event) {
   return answer;
 }
 
+// Those of the best sentences, and those to which their paragraphs link.
 std::vector<const HelpSection*> sections_of(const Evidence& evidence) {
   std::vector<const HelpSection*> sections;
-  for (const auto* spans : {&evidence.quotes, &evidence.excerpts}) {
-    for (const Span& span : *spans) {
-      const HelpSection* const section = &section_around(span);
-      if (sections.size() < kSectionsNamed && !std::ranges::contains(sections, section)) {
-        sections.push_back(section);
+  const auto add = [&](const HelpSection* section) {
+    if (section == nullptr || std::ranges::contains(sections, section)) return;
+    if (sections.size() < kSectionsNamed) sections.push_back(section);
+  };
+  for (const Span& quote : evidence.quotes) {
+    const HelpSection& section = section_around(quote);
+    add(&section);
+    const Document& document = quote.note->document;
+    for (const Block& block : overlapping(document.blocks, quote.range)) {
+      for (const Link& link : document.links) {
+        if (block.range.contains(link.range)) add(linked_section(page_of(section), link));
       }
     }
   }
@@ -140,7 +176,7 @@ Answer answer_from_docs(App& app, const HelpQuestion& question, const History& h
   const Evidence found = context.find_evidence(query, {Readership::Kind::user, kQuotedFrom});
   if (found.quotes.empty()) return said_at_once({.text = std::string(kNotCovered)}, on_event);
   std::unique_ptr<ChatModel> model = context.model();
-  if (!model) return said_at_once(quoted_answer(found.quotes), on_event);
+  if (!model) return said_at_once(quoted_docs(found.quotes), on_event);
   context.model = [&] { return std::move(model); };
   context.embed = [](std::span<const std::string>) { return std::vector<Embedding>(); };
   context.memory = kBackground;

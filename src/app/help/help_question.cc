@@ -132,8 +132,9 @@ bool reads_as_question(std::string_view words) {
   const std::string lower = ascii_lower(trim(words));
   const std::string_view first = std::string_view(lower).substr(0, lower.find_first_of(" '"));
   return lower.ends_with('?') ||
-         (first.size() < lower.size() &&
-          is_one_of(first, "how what where why which when who can does do is are and"));
+         (first.size() < lower.size() && is_one_of(first,
+                                                   "how what where why which when who can does do "
+                                                   "is are and explain summarise summarize"));
 }
 
 std::optional<HelpQuestion> help_question(std::string_view message,

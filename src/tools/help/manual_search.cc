@@ -39,8 +39,11 @@ struct TemporaryFolder {
   std::string path;
 };
 
-// The pages take a few milliseconds to index, so nothing is kept that could go stale.
-Snapshot index_pages(const Path& folder) {
+// The pages are quick to index, so nothing is kept that could go stale. The snapshot maps its
+// segment, and so outlives the folder.
+Snapshot index_pages() {
+  const TemporaryFolder temporary;
+  const Path folder = temporary.path;
   SegmentWriter writer;
   CatalogChange change{.new_segment = 1};
   for (const HelpPage& page : help_pages()) {
@@ -56,8 +59,7 @@ Snapshot index_pages(const Path& folder) {
 }
 
 const Snapshot& help_snapshot() {
-  // The snapshot maps its segment, and so outlives the folder.
-  static const Snapshot snapshot = index_pages(TemporaryFolder().path);
+  static const Snapshot snapshot = index_pages();
   return snapshot;
 }
 
@@ -80,11 +82,21 @@ void lower_references(Hit& hit) {
   if (before > 0) hit.score *= hit.passages.front().score / before;
 }
 
+// Without the marks of code and tables.
+std::string one_line(std::string text) {
+  std::erase(text, '`');
+  std::vector<std::string> cells;
+  for (const std::string_view cell : split(text, '|')) {
+    if (!trim(cell).empty()) cells.push_back(collapse_spaces(cell));
+  }
+  return join(cells, " · ");
+}
+
 std::string first_words(const HelpSection& section) {
   const Document& document = section.span.note->document;
   for (const Block& block : overlapping(document.blocks, section.span.range)) {
     if (block.kind != BlockKind::paragraph) continue;
-    return collapse_spaces(readable_text(document, block.range));
+    return one_line(readable_text(document, block.range));
   }
   return {};
 }
@@ -164,7 +176,7 @@ std::vector<HelpHit> search_help(std::string_view topic, std::size_t limit, bool
   std::ranges::stable_sort(passages, std::greater(), &std::pair<float, Span>::first);
   for (const auto& [score, span] : passages) {
     if (const HelpSection* section = &section_around(span); is_wanted(section)) {
-      hits.push_back({section, collapse_spaces(snippet(span, ranking.matcher).readable())});
+      hits.push_back({section, one_line(snippet(span, ranking.matcher).readable())});
     }
   }
   return hits;

@@ -106,7 +106,9 @@ function optionsFor(turn: Turn, text: string, from: number, growing: boolean): A
 /** A model may link only to the sections that it was given. */
 function docsPlace({ details, model }: Turn) {
   if (!details?.docs) return undefined;
-  const links = details.docs.sections.map(({ address }) => [`${HELP}/${address}`, address] as const);
+  const links = details.docs.sections.map(
+    ({ address }) => [`${HELP}/${address}`, address] as const,
+  );
   return { links: Object.fromEntries(links), trusted: !model };
 }
 

@@ -1,4 +1,11 @@
-import { BookOpen, CalendarDays, CornerDownRight, MessageSquare, Shuffle, Undo2 } from "lucide-preact";
+import {
+  BookOpen,
+  CalendarDays,
+  CornerDownRight,
+  MessageSquare,
+  Shuffle,
+  Undo2,
+} from "lucide-preact";
 import { api } from "../api/client";
 import type { Starters } from "../api/types";
 import { openHelp } from "../help/open";

@@ -31,7 +31,11 @@ export async function openSource(source: Quoted, newTab = false) {
   if (source.earlier) return openEarlier(source.earlier);
   if (isFromDocs(source)) {
     const { start, end, plain, hash, headings } = source;
-    return openHelp({ address: path, passage: { start, end, plain, hash }, heading: headings.at(-1) });
+    return openHelp({
+      address: path,
+      passage: { start, end, plain, hash },
+      heading: headings.at(-1),
+    });
   }
   if (!vault) {
     return toast(

@@ -20,7 +20,10 @@ export function DocsBadge({ turn, docs }: { turn: Turn; docs: DocsDetail }) {
         Docs
       </button>
       {docs.guessed && canDigDeeper(turn) && (
-        <button class="muted" onClick={() => void attempt(() => digDeeper(turn).then(focusComposer))}>
+        <button
+          class="muted"
+          onClick={() => void attempt(() => digDeeper(turn).then(focusComposer))}
+        >
           Search my notes instead
         </button>
       )}

@@ -93,7 +93,10 @@ export function HelpViewer({ place }: { place: HelpPlace }) {
   const [listing, setListing] = useState(false);
   const back = useTrail(place);
   const { data: shown, error } = useFetched(
-    async () => ({ place, page: await api.get<HelpPage>("/help/page", { address: place.address }) }),
+    async () => ({
+      place,
+      page: await api.get<HelpPage>("/help/page", { address: place.address }),
+    }),
     [JSON.stringify(place)],
   );
   const search = useMemo(async () => (typed.trim() ? searchHelp(typed) : undefined), [typed]);

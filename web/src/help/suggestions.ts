@@ -14,8 +14,7 @@ export function helpQuery(beforeCaret: string): string | undefined {
 }
 
 /** The mark tells a page's address from a word. */
-export const helpLead = (address: string) =>
-  `/help ${address}${address.includes("#") ? "" : "#"} `;
+export const helpLead = (address: string) => `/help ${address}${address.includes("#") ? "" : "#"} `;
 
 const row = ({ title, page, level }: HelpSection, run: () => unknown) => ({
   label: title,
