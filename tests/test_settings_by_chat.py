@@ -69,6 +69,7 @@ def test_what_is_not_on_the_list_gets_a_link_and_bad_values_a_reason(server):
         "turn on web search": "ibid://settings/web-search",
         "change the searxng address to http://localhost:1": "ibid://settings/web-search",
         "set the codex program to /usr/bin/codex": "ibid://settings/agents",
+        "set the codex program to python3.12": "not an agent",
         "set the font size to 200": "from 11 to 28",
         "set the daily notes folder to ../out": "inside the vault",
         "set the daily notes format to dddd": "could not be told",
@@ -123,5 +124,5 @@ def test_the_theme_of_an_earlier_release_is_kept_and_the_terminal_asks(ibid):
         terminal.answer("> ", "switch to light mode")
         shown = terminal.answer("y allow once", "y")
         assert "Theme: " in shown and " → " in shown
-        terminal.until("Theme is now light")
+        terminal.until("Theme set to **light**")
     assert ibid.run("config", "get", "theme").stdout == "light\n"

@@ -1,6 +1,8 @@
 """Web search, against a service of the tests' own."""
 
 import json
+import random
+import re
 
 import pytest
 from chatting import SOAK, Chat
@@ -8,6 +10,7 @@ from running_server import eventually
 from scripted_model import Call, tool_names
 from search_service import TIDES, SearchService
 from test_assistant_terminal import chat as terminal_chat
+from test_keys import keyring  # noqa: F401
 
 QUESTION = "When is high water in Oban?"
 SEARCH = Call("web_search", query="Oban tide table")
@@ -113,6 +116,8 @@ def test_a_grant_holds_until_results_are_read(chat, model, service):
     turn, _ = run(chat, QUESTION)
     assert turn["status"] == "grounded" and turn["sources"][0]["url"] == TIDES
     assert service.queries == ["Oban tide table"] * 2
+    model.replies = [[SEARCH], ["High water in Oban is now at 16:40 [1]."]]
+    assert run(chat, QUESTION)[0]["status"] == "check_citations"
     run(Chat(chat.server), "/web tides", "deny")
 
 
@@ -148,6 +153,39 @@ def test_brave_gets_the_key_and_failures_name_their_cause(chat, service):
     assert "check your key" in run(chat, "/web tides", "allow")[0]["text"]
     files = [file for file in server.ibid.home.rglob("*") if file.is_file()]
     assert not any(b"brave-secret" in file.read_bytes() for file in files)
+
+
+def test_whatever_a_service_sends_stays_plain_text(chat, service):
+    chance = random.Random(7)
+    pieces = ["<b>", "</b", "&#0;", "&#x202e;", "&lt;", "[1]", "![", "](ibid://new)", "\n", "\x1b"]
+    pieces += ["é" * 400, " ", "tide", "\u2066", "```", "<img src=//x>"]
+
+    def odd():
+        text = "".join(chance.choices(pieces, k=chance.randrange(8)))
+        return chance.choice([text, text, text, None, 3, [], {}])
+
+    run(chat, "/web tides", "allow_tool")
+    for _ in range(25):
+        results = [{"url": f"{TIDES}/{n}", "title": odd(), "content": odd()} for n in range(5)]
+        service.body = json.dumps({"results": [odd(), {"url": odd()}, *results]})
+        turn, _ = run(chat, "/web tides")
+        assert turn["calls"][0]["state"] == "done", service.body
+        lines = turn["text"].split("\n") if turn["sources"] else []
+        assert len(lines) == len(turn["sources"])
+        for number, line in enumerate(lines, 1):
+            unescaped = re.sub(r"\\.", "", line)
+            assert unescaped.isprintable(), line
+            assert re.findall(r"[<`\[].{0,2}", unescaped) == [f"[{number}]"], line
+
+
+def test_braves_key_is_kept_in_a_real_keyring(keyring, service, chat):  # noqa: F811
+    server = chat.server
+    server.put("settings/web-search", {"value": "brave"})
+    server.put("web-search/key", {"key": "two\r\nHeaders: x"}, status=400)
+    for key, place, sent in (("saved", "keyring", "saved"), ("", "environment", "brave-secret")):
+        assert server.put("web-search/key", {"key": key})["key"] == place
+        server.post("web-search/check")
+        assert service.headers[-1]["X-Subscription-Token"] == sent
 
 
 def test_in_the_terminal(ibid, service):

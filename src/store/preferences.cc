@@ -48,7 +48,7 @@ const Preference* preference_named(std::string_view name) {
 }
 
 Json view_preferences(const Settings& settings) {
-  Json json = Json::object();
+  Json json = {{setting::kWebSearch.name, settings.text(setting::kWebSearch)}};
   for (const Preference& one : preferences()) {
     if (one.kind == Preference::Kind::view) json[one.setting.name] = settings.text(one.setting);
   }

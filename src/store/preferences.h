@@ -63,7 +63,7 @@ std::span<const Preference> preferences();
 // Null for a setting that is not on it.
 const Preference* preference_named(std::string_view name);
 
-// The values of those that the app draws, by name.
+// The values of those that the app draws, and of web-search, by name.
 Json view_preferences(const Settings& settings);
 
 }  // namespace ibid

@@ -7,6 +7,7 @@
 #include "app/agents/agents.h"
 #include "app/assistant/tool_access.h"
 #include "base/credentials.h"
+#include "base/error.h"
 #include "base/text.h"
 #include "document/scanning.h"
 #include "grounding/saved/link_writer.h"
@@ -23,6 +24,9 @@ constexpr std::string_view kVerbs =
 constexpr std::string_view kFiller =
     "the to a an my in for of over back ibid ibid's app setting px pixels spaces seconds "
     "please now";
+
+constexpr std::string_view kInterpreters =
+    "sh bash dash zsh ksh csh tcsh fish pwsh env python node npx deno bun perl ruby php lua";
 
 // What is only ever changed on its screen.
 struct Guarded {
@@ -196,6 +200,11 @@ Tool agent_program_tool_of(App& app) {
   const auto check = [&app](std::string_view agent, std::string_view program) {
     const AgentState state = agent_state(app, agent);
     check_program_name(program);
+    // It would run a file of the vault that is named like the agent's first argument.
+    const std::string_view stem = program.substr(0, program.find_first_of("0123456789."));
+    if (is_one_of(ascii_lower(stem), kInterpreters)) {
+      fail(Fault::usage, "{} is a shell or an interpreter, not an agent", program);
+    }
     return std::pair(state.label, state.program);
   };
   // The user agreed to run another program than this one.

@@ -69,10 +69,12 @@ void bind_search(Equipment& equipment, App& app, const Assistance& assistance,
   *tool = web_search_tool(std::move(access));
 }
 
-void offer_search(App& app, std::string_view message, const Answer& answer,
+void offer_search(App& app, std::string_view message, const Answer& answer, bool matches_loosely,
                   const EventSink& on_event) {
-  const bool is_open =
-      answer.status == AnswerStatus::no_match || answer.status == AnswerStatus::not_from_notes;
+  using enum AnswerStatus;
+  // Quotes are always grounded, also those that are beside the point.
+  const bool is_open = answer.status == no_match || answer.status == not_from_notes ||
+                       (matches_loosely && (answer.model.empty() || answer.status != grounded));
   if (!is_open || parse_command(message) || is_about_ibid(message) ||
       std::ranges::any_of(answer.sources, is_from_web, &Source::span)) {
     return;
@@ -141,9 +143,16 @@ Answer answer_with_web(App& app, const Assistance& assistance, const std::string
     bind_search(equipment, app, assistance, conversation, message);
     return equipment;
   };
+  bool matches_loosely = false;
+  context.find_evidence = [&, find = context.find_evidence](const Query& query, Readership reader) {
+    Evidence evidence = find(query, reader);
+    matches_loosely = std::ranges::any_of(
+        evidence.notices, [](const std::string& notice) { return notice.ends_with("loosely."); });
+    return evidence;
+  };
   Answer answer = answer_question(message, history, context);
   if (assistance.mode != Mode::change || answer.model.empty()) {
-    offer_search(app, message, answer, context.on_event);
+    offer_search(app, message, answer, matches_loosely, context.on_event);
   }
   return answer;
 }

@@ -108,6 +108,11 @@ class Composer {
 
   std::string link_to(const KeptSource& source, bool in_table) {
     const Citation& cited = source.citation;
+    // ibid's own docs are linked in place, and not checked later: they change with the program.
+    if (cited.source.vault == "ibid://help") {
+      return formatted("[(docs)]({}/{})", cited.source.vault,
+                       without_extension(file_name(cited.source.path)));
+    }
     auto known = std::ranges::find_if(used_, [&](const KeptSource* other) {
       return other->citation.source == cited.source && other->citation.hash == cited.hash &&
              other->citation.range == cited.range;

@@ -87,7 +87,7 @@ Outcome on_card(const ShownChange& change, std::function<void()> apply) {
                      {"section", change.section},
                      {"remark", change.remark}};
   const std::string now =
-      formatted("{} is now {}. It is also in {}.", change.label,
+      formatted("{} set to **{}**. You can also change it in {}.", change.label,
                 as_plain_markdown(shown(change.after)), settings_link(change.section));
   return {.summary = formatted(R"(Change {} from "{}" to "{}")", ascii_lower(change.label),
                                change.before, change.after),
@@ -121,7 +121,7 @@ Outcome change_setting(ToolContext& context, const Arguments& arguments) {
   const std::string old = settings.text(setting);
   if (old == value) {
     return {.summary = formatted("Keep {} at {}", ascii_lower(preference.label), old),
-            .text = formatted("{} is {} already.", preference.label, as_plain_markdown(old))};
+            .text = "It is so already; nothing was changed."};
   }
   if (!preference.only_to.empty() && value != preference.only_to) {
     fail(Fault::usage, "only you can turn that {}, in {}", value,

@@ -65,7 +65,7 @@ export function NextSteps({ turn, latest }: { turn: Turn; latest: boolean }) {
           )}
         </div>
       )}
-      {offered && offer && <WebOffer {...offer} />}
+      {offered && offer && <WebOffer query={offer.query} />}
       {offered && tasks.length > 0 && (
         <div class="chat-shortcuts" role="group" aria-label="Suggested tasks">
           {tasks.map((task) => (

@@ -9,6 +9,7 @@ export function Comparison({ theirs, mine }: { theirs: string; mine: string }) {
   useEffect(() => {
     const extensions = [
       editorLook,
+      EditorView.lineWrapping,
       EditorState.readOnly.of(true),
       EditorView.contentAttributes.of({ "aria-label": "Differences", tabindex: "0" }),
       unifiedMergeView({

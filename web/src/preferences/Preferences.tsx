@@ -148,4 +148,4 @@ export function Features() {
 export const hasOwnRow = (name: string) =>
   preference(name) !== undefined ||
   PLACES.some((place) => place.name === name) ||
-  ["web-search", "searxng-address"].includes(name);
+  name === "searxng-address";

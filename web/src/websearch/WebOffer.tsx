@@ -2,18 +2,18 @@ import { Globe } from "lucide-preact";
 import { ask } from "../chat/ask";
 import { focusComposer } from "../chat/draft";
 import { openSettings } from "../state/bridge";
+import { isOn } from "../state/preferences";
 import { Button } from "../ui/Button";
-import { serviceChosen } from "./service";
 
 /** Under an answer that the notes did not hold. */
-export function WebOffer({ query, on }: { query: string; on: boolean }) {
+export function WebOffer({ query }: { query: string }) {
   const search = () => {
     focusComposer();
     void ask(`/web ${query}`);
   };
   return (
     <div class="chat-shortcuts">
-      {(serviceChosen.value ?? on) ? (
+      {isOn("web-search") ? (
         <Button small icon={Globe} data-tip="Shows the query before it is sent" onClick={search}>
           Search the web
         </Button>

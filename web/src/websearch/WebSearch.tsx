@@ -7,7 +7,7 @@ import { Button } from "../ui/Button";
 import { capitalised, count } from "../ui/format";
 import { useAction, useFetched } from "../ui/hooks";
 import { Failure } from "../ui/Notice";
-import { serviceChosen, type WebSearchState } from "./service";
+import type { WebSearchState } from "./service";
 
 const KEY_PLACES = {
   keyring: "A key is in the system’s keyring.",
@@ -90,7 +90,6 @@ export function WebSearch() {
   const action = useAction();
   const choose = async (service: string) => {
     await saveSetting("web-search", service);
-    serviceChosen.value = service !== "off";
     changed();
   };
   if (!data) return <Failure error={error} />;

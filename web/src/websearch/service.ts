@@ -1,5 +1,4 @@
 import type { Span } from "../api/types";
-import { shared } from "../state/link";
 
 /** `WebSearch` of docs/web-search.md. */
 export type WebSearchState = {
@@ -8,9 +7,6 @@ export type WebSearchState = {
   key: "keyring" | "environment" | "none";
   keyring_problem?: string;
 };
-
-/** Set once the settings screen has chosen, so that an offer on the screen follows it. */
-export const serviceChosen = shared<boolean | null>("webSearchOn", null);
 
 /** The page that a source or a claim's support is from, if it is on the web. */
 export const pageOf = ({ path, vault_id }: Span) =>
