@@ -172,6 +172,7 @@ def test_it_only_reads_and_gets_no_secret(agent, ibid):
     [prompt] = agent.prompts()
     assert KEY not in prompt
     assert "in the soak test?" in prompt
+    assert ibid.run("sent", ibid.json("sent")["id"]).stdout.strip() == prompt.strip()
     assert "hush" not in agent.log("started")[0]["env"].values()
     assert agent.is_gone()
     kept = b"".join(file.read_bytes() for file in ibid.home.rglob("*") if file.is_file())
@@ -302,6 +303,20 @@ def test_a_local_only_folder_stops_and_bars_every_agent(agent, ibid, tmp_path):
     assert agent.is_gone()
     assert "local-only" in agent.failure(2)
     assert len(agent.log("started")) == 1
+
+
+def test_what_is_added_meanwhile_follows_and_silence_ends_it(agent, chat, server, ibid):
+    agent.will({"say": "Done.", "wait": "politely"})
+    turn = chat.start(model=MODEL)
+    agent.until_waiting()
+    server.post(f"turns/{turn['id']}/steer", {"text": "And the beans?"})
+    (agent.folder / "go").touch()
+    assert chat.log(turn)[-1][1]["text"] == "Done.\n\nDone."
+    assert agent.prompts()[1] == "And the beans?"
+    (agent.folder / "go").unlink()
+    ibid.run("config", "set", "timeout", 1)
+    assert "silent for 1 s" in agent.failure(1)
+    assert agent.is_gone()
 
 
 def test_one_that_ignores_a_stop_is_killed(agent):

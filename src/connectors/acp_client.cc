@@ -72,7 +72,8 @@ bool Agent::choose_mode(std::span<const std::string_view> wanted, const std::sto
         continue;
       }
       request("session/set_config_option",
-              {{"sessionId", session_}, {"configId", text_in(option, "id")}, {"value", mode}}, stop);
+              {{"sessionId", session_}, {"configId", text_in(option, "id")}, {"value", mode}},
+              stop);
       return true;
     }
     for (const Json& offered : member(member(offers_, "modes"), "availableModes")) {
@@ -87,9 +88,10 @@ bool Agent::choose_mode(std::span<const std::string_view> wanted, const std::sto
 std::string Agent::prompt(std::string_view text, const Listener& listener,
                           const std::stop_token& stop) try {
   const Json block = {{"type", "text"}, {"text", text}};
-  return text_in(request("session/prompt", {{"sessionId", session_}, {"prompt", Json::array({block})}},
-                         stop, &listener),
-                 "stopReason");
+  return text_in(
+      request("session/prompt", {{"sessionId", session_}, {"prompt", Json::array({block})}}, stop,
+              &listener),
+      "stopReason");
 } catch (const Error& error) {
   if (error.fault() == Fault::cancelled || error.fault() == Fault::timeout) cancel();
   throw;

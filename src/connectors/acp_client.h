@@ -17,7 +17,7 @@ struct Launch {
   std::vector<std::string> command;
   Path folder;
   Variables variables;
-  Millis patience{0};  // The longest silence.
+  Millis patience{0};                               // The longest silence.
   std::function<std::string(std::string)> blanked;  // Rids its errors of secrets.
 };
 
@@ -58,8 +58,8 @@ class Agent {
   LineChild child_;
   std::int64_t last_id_ = 0;
   std::string session_;
-  Json offers_;          // The reply that opened the session.
-  Json open_question_;   // The id of a request for permission that is not answered yet.
+  Json offers_;              // The reply that opened the session.
+  Json open_question_;       // The id of a request for permission that is not answered yet.
   bool has_failed_ = false;  // The last request was answered, with an error.
 };
 

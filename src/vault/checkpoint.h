@@ -9,7 +9,8 @@
 namespace ibid {
 
 // Lets another program write into a vault, and makes what it did a task that can be undone. If this
-// is never finished, as after a kill, the vault's next writer finishes it. One at a time in a vault.
+// is never finished, as after a kill, the vault's next writer finishes it. One at a time in a
+// vault.
 class Checkpoint {
  public:
   struct Outcome {

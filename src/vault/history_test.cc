@@ -2,10 +2,12 @@
 
 #include <gmock/gmock.h>
 
+#include <fstream>
 #include <random>
 
 #include "base/sqlite.h"
 #include "base/text.h"
+#include "vault/checkpoint.h"
 #include "vault/merge.h"
 #include "vault/trash.h"
 #include "vault/trash_can.h"
@@ -247,6 +249,61 @@ TEST(Journal, ForgetsEveryByteOfANoteUnderEachName) {
   vault.undo();
   vault.change({RestoreFile{"b.md"}});
   EXPECT_EQ(vault.files(), kNotes);
+}
+
+// As another program would, in place and within one tick of the file system's clock.
+void meddle(const Path& root, std::mt19937& random) {
+  const auto any_path = [&] {
+    constexpr std::array kFolders = {"", "x/", "x/y/", "z/"};
+    constexpr std::array kNames = {"a.md", "b.md", "c.png"};
+    const Path folder = root / kFolders.at(random() % kFolders.size());
+    create_directories(folder);
+    return folder / kNames.at(random() % kNames.size());
+  };
+  const Path path = any_path();
+  std::error_code absent;
+  switch (random() % 6) {
+    case 0:
+      remove(path, absent);
+      break;
+    case 1:
+      remove_all(root / (random() % 2 == 0 ? "x" : "z"));
+      break;
+    case 2:
+      rename(path, any_path(), absent);
+      break;
+    default:
+      std::ofstream(path) << std::string(random() % 2, static_cast<char>(random() % 3));
+  }
+}
+
+TEST(Checkpoint, UndoesWhateverAnotherProgramDid) {
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    std::mt19937 random(seed);
+    ScratchVault vault(kNotes);
+    std::vector<Files> states;
+    for (int turn = 0; turn < 3; ++turn) {
+      const Files before = vault.files();
+      Checkpoint checkpoint(vault.place, std::to_string(turn), "It", {});
+      for (int i = 0; i < 8; ++i) meddle(vault.place.root, random);
+      // Otherwise it is abandoned.
+      if (random() % 2 == 0) EXPECT_THAT(checkpoint.finish().beyond_undo, ::testing::IsEmpty());
+      if (vault.files() != before) states.push_back(before);
+    }
+    for (; !states.empty(); states.pop_back()) {
+      ASSERT_NO_THROW(vault.undo()) << seed;
+      ASSERT_EQ(vault.files(), states.back()) << seed;
+    }
+  }
+}
+
+TEST(Checkpoint, KeepsNothingOfAPurgedNote) {
+  ScratchVault vault(Files{{"a.md", "zyzzyva\n"}});
+  Checkpoint(vault.place, "task", "It", {}).finish();
+  forget_in_journal(vault.place, "a.md");
+  for (const auto& [path, bytes] : testing::files_in(vault.place.data)) {
+    EXPECT_FALSE(bytes.contains("zyzzyva")) << path;
+  }
 }
 
 }  // namespace

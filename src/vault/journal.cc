@@ -81,7 +81,8 @@ void Journal::begin(JournalEntry& entry, JournalEntry::State state) {
         .prepare(
             "INSERT INTO changes (author, action, task, summary, bytes, state) "
             "VALUES (?, ?, ?, ?, ?, ?)")
-        .run(about.author, about.action, about.task, about.summary, bytes, std::to_underlying(state));
+        .run(about.author, about.action, about.task, about.summary, bytes,
+             std::to_underlying(state));
     about.id = database_.last_row_id();
     Statement add = database_.prepare(
         "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, CAST(? AS BLOB), "

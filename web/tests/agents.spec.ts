@@ -1,10 +1,13 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Script } from "./agents/agent.ts";
-import { answer, ask, button, turns } from "./chatting.ts";
+import { answer, ask, button, send, turns } from "./chatting.ts";
 import { expect, expectAccessible, test } from "./fixtures.ts";
 
-test("an agent is acknowledged, signed in, picked, and undone", async ({ app, ibid }) => {
+test("an agent is acknowledged, signed in, picked, and undone, even after a kill", async ({
+  app,
+  ibid,
+}) => {
   const folder = join(ibid.root, "../agent");
   const program = join(folder, "run");
   const will = (script: Script) =>
@@ -42,5 +45,13 @@ test("an agent is acknowledged, signed in, picked, and undone", async ({ app, ib
   await expect(answer(app).first()).toContainText("I added a line.");
   await expect(turns(app)).toContainText("only to read");
   await button(app, "Undo").click();
+  await expect.poll(() => ibid.read("Plan.md")).toBe("# Plan\n");
+
+  will({ steps: [{ shell: "echo Again. >> Plan.md", say: "Still at it.", wait: "politely" }] });
+  await send(app, "Once more");
+  await expect(turns(app).last()).toContainText("Still at it.");
+  await ibid.stop("SIGKILL");
+  await ibid.start();
+  await turns(app).nth(1).getByRole("button", { name: "Undo" }).click({ timeout: 15_000 });
   await expect.poll(() => ibid.read("Plan.md")).toBe("# Plan\n");
 });

@@ -30,7 +30,8 @@ std::string agent_request(std::string_view question, const Reach& reach,
   std::string text = may_change ? "You may change files in the vault for this request.\n"
                                 : "For this request, only read: change no file.\n";
   const Screen& screen = assistance.screen;
-  if (!assistance.folder.empty()) text += formatted("It is about the folder {}.\n", assistance.folder);
+  if (!assistance.folder.empty())
+    text += formatted("It is about the folder {}.\n", assistance.folder);
   if (!screen.notes.empty()) text += formatted("Chosen notes: {}\n", join(screen.notes, ", "));
   if (!screen.open_note.empty()) text += formatted("The open note: {}\n", screen.open_note);
   if (!screen.selection.empty()) text += formatted("Selected there:\n{}\n", screen.selection);

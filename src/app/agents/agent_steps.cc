@@ -74,8 +74,8 @@ void AgentSteps::add_text(const std::string& text) {
 
 Json AgentSteps::new_call(const std::string& id, std::string_view tool) {
   start_paragraph();
-  return {{"id", id}, {"tool", tool}, {"arguments", "{}"}, {"state", "running"},
-          {"at", text_.size()}};
+  return {
+      {"id", id}, {"tool", tool}, {"arguments", "{}"}, {"state", "running"}, {"at", text_.size()}};
 }
 
 // An update has only the fields that have changed.

@@ -145,14 +145,16 @@ struct AgentTurn {
     const std::string session = agent.open_session(earlier, stop);
     if (!agent.choose_mode(may_change ? row.changing_modes : row.reading_modes, stop) &&
         !may_change) {
-      notify(formatted("{} offers no read-only mode. What it asks to change is refused.", row.label));
+      notify(
+          formatted("{} offers no read-only mode. What it asks to change is refused.", row.label));
     }
     const acp::Listener listener{
         .on_update = std::bind_front(&AgentSteps::add_update, &steps),
         .permits = [&](const Json& call) { return steps.permits(call, stop); }};
     std::string prompt = session == earlier ? "" : agent_briefing(history, vault);
     prompt += agent_request(question, reach, assistance, may_change);
-    const Outflow outflow(app, reach.conversation, assistance.task, [&](const Event& event) { steps.set_sent(event.details->at("sent")); });
+    const Outflow outflow(app, reach.conversation, assistance.task,
+                          [&](const Event& event) { steps.set_sent(event.details->at("sent")); });
     Steering* steering = assistance.guidance.steering.get();
     while (true) {
       on_event({Event::Kind::status, formatted("{} is working", row.label)});
@@ -179,7 +181,8 @@ struct AgentTurn {
     }
     steps.add_changes(outcome);
     if (!may_change && !outcome.changes.empty()) {
-      notify(formatted("Files changed while {} was only to read. Undo takes that back.", row.label));
+      notify(
+          formatted("Files changed while {} was only to read. Undo takes that back.", row.label));
     }
     std::vector<std::string>& lost = outcome.beyond_undo;
     if (const std::size_t all = lost.size(); all > 0) {
@@ -202,7 +205,8 @@ Answer ask_agent(App& app, const History& history, std::string_view question, co
   launch.patience = options.timeout;
   const std::vector<Path> known_places = local_only_places(app);
   require_allowed(app, row, vault, local_only_folders(app));
-  // Looking through every vault is too slow to repeat, and ibid remembers each folder that it marks.
+  // Looking through every vault is too slow to repeat, and ibid remembers each folder that it
+  // marks.
   const auto check_again = [&] {
     std::vector<Path> added = local_only_places(app);
     std::erase_if(added, [&](const Path& one) { return std::ranges::contains(known_places, one); });
@@ -213,9 +217,10 @@ Answer ask_agent(App& app, const History& history, std::string_view question, co
   const AgentAsModel model(choice.text());
   on_event({.kind = Event::Kind::model, .model = &model});
   add_detail(on_event, "agent", {{"name", row.name}, {"vault_id", vault.id()}});
-  turn.notify(formatted("{} reads {} with its own tools, and sends what it reads to its provider.{}",
-                        row.label, vault.root().filename().native(),
-                        assistance.vaults.size() > 1 ? " It works in that one folder." : ""));
+  turn.notify(
+      formatted("{} reads {} with its own tools, and sends what it reads to its provider.{}",
+                row.label, vault.root().filename().native(),
+                assistance.vaults.size() > 1 ? " It works in that one folder." : ""));
   if (assistance.mode == Mode::change && !turn.may_change) {
     turn.notify(formatted("{} cannot hold changes for a review, so it only reads.", row.label));
   }

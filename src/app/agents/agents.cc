@@ -14,10 +14,10 @@ namespace {
 
 constexpr Millis kTimeForCheck(30'000);
 constexpr std::size_t kMaxNameBytes = 100;
-constexpr std::array kSharedVariables = {
-    "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME",
-    "HTTPS_PROXY",     "https_proxy",   "HTTP_PROXY",     "http_proxy",
-    "NO_PROXY",        "no_proxy",      "SSL_CERT_FILE",  "NODE_EXTRA_CA_CERTS"};
+constexpr std::array kSharedVariables = {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME",
+                                         "XDG_CACHE_HOME",  "HTTPS_PROXY",   "https_proxy",
+                                         "HTTP_PROXY",      "http_proxy",    "NO_PROXY",
+                                         "no_proxy",        "SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"};
 
 // These are no `Setting`s, so that neither `ibid config` nor a model can enable an agent.
 std::string key_of(const char* fact, const AgentRow& row) {
@@ -40,8 +40,8 @@ std::vector<std::string> program_folders() {
 }
 
 std::optional<Path> find_program(const std::string& program) {
-  for (const std::string& folder : program.starts_with('/') ? std::vector<std::string>{"/"}
-                                                            : program_folders()) {
+  for (const std::string& folder :
+       program.starts_with('/') ? std::vector<std::string>{"/"} : program_folders()) {
     std::error_code absent;
     Path file = Path(folder) / program;
     if (is_regular_file(file, absent) && access(file.c_str(), X_OK) == 0) return file;
@@ -56,7 +56,8 @@ AgentState state_of(App& app, const AgentRow& row) {
       .label = std::string(row.label),
       .kind = ready,
       .enabled = is_enabled(app, row),
-      .program = app.store().setting(key_of("program", row), "").value_or(std::string(row.program))};
+      .program =
+          app.store().setting(key_of("program", row), "").value_or(std::string(row.program))};
   if (!find_program(state.program)) {
     state.kind = not_installed;
     state.advice = state.program == row.program
@@ -64,7 +65,8 @@ AgentState state_of(App& app, const AgentRow& row) {
                        : formatted("There is no program `{}`; set another.", state.program);
   } else if (!state.enabled) {
     state.kind = off;
-    state.advice = formatted("Enable it in the settings, or with `ibid agent enable {}`.", row.name);
+    state.advice =
+        formatted("Enable it in the settings, or with `ibid agent enable {}`.", row.name);
   } else if (app.store().setting(key_of("sign-in", row), "")) {
     state.kind = sign_in;
     state.advice = row.sign_in;

@@ -1,6 +1,7 @@
 import { RefreshCw, SquareTerminal } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
+import { modelsVersion } from "../models/chosen";
 import { Button, IconButton } from "../ui/Button";
 import { useAction, useFetched } from "../ui/hooks";
 import { Failure } from "../ui/Notice";
@@ -101,10 +102,9 @@ function Row({ agent, terms, changed }: { agent: Agent; terms: string; changed: 
 }
 
 export function Agents() {
-  const [changes, setChanges] = useState(0);
   const { data, error } = useFetched(
     () => api.get<{ agents: Agent[]; terms: string }>("/agents"),
-    [changes],
+    [modelsVersion.value],
   );
   if (!data) return <Failure error={error} />;
   return (
@@ -119,14 +119,13 @@ export function Agents() {
             key={agent.name}
             agent={agent}
             terms={data.terms}
-            changed={() => setChanges((before) => before + 1)}
+            changed={() => modelsVersion.value++}
           />
         ))}
       </ul>
       <Failure error={error} />
       <p class="muted item-detail">
-        Agents count as remote. None runs while a folder is local-only, since it could read that
-        folder itself.
+        Agents count as remote. None runs while any folder is local-only.
       </p>
     </>
   );

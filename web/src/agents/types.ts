@@ -7,4 +7,3 @@ export type Agent = {
   program: string;
   advice: string;
 };
-
