@@ -75,9 +75,9 @@ export class Program {
     });
   }
 
-  async stop() {
+  async stop(signal: NodeJS.Signals = "SIGINT") {
     const server = this.process;
-    if (server?.kill("SIGINT")) await once(server, "exit");
+    if (server?.kill(signal)) await once(server, "exit");
   }
 
   /** Stops the server and the background process that it may have started. */
