@@ -29,12 +29,23 @@ class ScriptedModel:
         # The test of tool calling gets this reply, and is only counted.
         self.probe_reply = [Call(PROBE)]
         self.probes = 0
+        # If this gives a status and a message for a request, it is refused with them, unrecorded.
+        self.refusal = lambda _: None
+        # What its list of models says. With none, it has no list.
+        self.listed = []
         model = self
 
         class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                if model.listed and self.path.split("?")[0] == "/v1/models":
+                    return self.whole(200, {"data": model.listed})
+                self.send_error(501)
+
             def do_POST(self):
                 size = int(self.headers["Content-Length"])
                 request = json.loads(self.rfile.read(size))
+                if refusal := model.refusal(request):
+                    return self.whole(refusal[0], {"error": {"message": refusal[1]}})
                 reply = model.take(request)
                 self.send_response(200)
                 self.send_header("Content-Type", "text/event-stream")
@@ -55,6 +66,11 @@ class ScriptedModel:
                     self.wfile.write(b"data: [DONE]\n\n")
                 except ConnectionError:
                     pass
+
+            def whole(self, status, data):
+                self.send_response(status)
+                self.end_headers()
+                self.wfile.write(json.dumps(data).encode())
 
             def event(self, choice):
                 self.send({"choices": [choice]})

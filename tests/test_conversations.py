@@ -133,7 +133,7 @@ class TestTheLog:
         chat.start("a" * 20_001, status=413)
         chat.start(scope={"kind": "world"}, status=400)
         chat.start(replace="unknown", status=404)
-        chat.start(attachments=[attachment("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")], status=400)
+        chat.start(attachments=[attachment("a.zip", b"PK\3\4\0\0\0\0")], status=400)
         chat.server.get("turns/unknown/events", status=404)
         chat.server.put("settings/ai", {"value": "off"})
         assert "AI is turned off" in chat.start(status=503)["error"]

@@ -113,6 +113,28 @@ def test_a_pulled_model_is_in_use_and_streams_its_answer(ready):
     assert runtime(ready)["model"] == MODEL
 
 
+def test_restart_is_offered_for_a_frozen_engine_but_not_for_a_long_prompt(ready):
+    ready.run("config", "set", "stall-time", "1")
+    asking, runner = start_long_question(ready)
+    with asking:
+        try:
+            assert not select.select([asking.stderr], [], [], 1)[0], asking.stderr.readline()
+            os.kill(runner.pid, signal.SIGSTOP)
+            assert select.select([asking.stderr], [], [], 30)[0]
+            assert "neither loading nor working" in asking.stderr.readline()
+            ready.run("runtime", "restart")
+            wait_until_gone([runner])
+            assert eventually(lambda: part(runtime_family(ready), "runner --model"))
+            assert asking.poll() is None
+        finally:
+            asking.kill()
+
+
+def test_the_built_in_engine_refuses_an_image_for_a_model_that_cannot_see(ready):
+    image = ready.write("cat.png", b"\x89PNG\r\n\x1a\n\0")
+    assert "cannot see images" in ready.run("ask", "--attach", image, QUESTION, status=2).stderr
+
+
 def test_pulling_again_needs_no_network(ready):
     ready.env["IBID_OFFLINE"] = "1"
     assert "in use" in ready.run("model", "pull", f"hf.co/{MODEL.lower()}").stderr

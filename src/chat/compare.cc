@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 #include <nlohmann/json.hpp>
+#include <ranges>
 #include <thread>
 
 #include "base/clock.h"
@@ -189,6 +190,11 @@ Answer Comparison::run(const ChatRequest& request, const WrittenAnswer::Grounds&
                        const TurnContext& context) {
   context.on_event(
       {Event::Kind::status, formatted("Asking {}", count_of(models_.size(), "model"))});
+  // The turn has said so of the first.
+  for (const ChatModel* model :
+       models_ | std::views::filter(std::not_fn(&ChatModel::is_local)) | std::views::drop(1)) {
+    context.on_event({Event::Kind::notice, formatted("The same goes to {}.", model->name())});
+  }
   Columns columns(entrants_, request, grounds, context);
   {
     const auto runs = [&](std::size_t at, bool locally) {

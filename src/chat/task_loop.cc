@@ -11,6 +11,7 @@
 #include "chat/examples.h"
 #include "llm/model_limits.h"
 #include "llm/tool_calling.h"
+#include "tools/web/web_tool.h"
 
 namespace ibid {
 namespace {
@@ -32,14 +33,6 @@ std::string key_of(const ToolCall& call) {
   }
 }
 
-Equipment within_reach_of(const ChatModel& model, Equipment equipment) {
-  if (equipment.through_json && model.context_tokens() <= kSmallContext) {
-    equipment.through_json = false;
-    equipment.tools.tools.clear();
-  }
-  return equipment;
-}
-
 Mode mode_with(const Equipment& equipment, const ToolMenu& menu) {
   return menu.shown().empty() ? Mode::notes : equipment.mode;
 }
@@ -50,15 +43,12 @@ TaskLoop::TaskLoop(ChatModel& model, Equipment equipment, std::string_view quest
                    const TurnContext& context)
     : model_(model),
       comparison_(dynamic_cast<Comparison*>(&model)),
-      equipment_(within_reach_of(model, std::move(equipment))),
+      equipment_(std::move(equipment)),
       context_(context),
       menu_(equipment_.tools, model),
       mode_(mode_with(equipment_, menu_)) {
   if (!context.images.empty()) check_sight(model);
-  if (equipment_.mode != Mode::notes && equipment_.tools.tools.empty()) {
-    notify(formatted("{} has too small a context for tools, so it answers in Notes only.",
-                     model.name()));
-  } else if (menu_.crowded_out() > 0) {
+  if (menu_.crowded_out() > 0) {
     notify(
         formatted("A context of {} tokens has room for only {}. For more, raise the setting "
                   "context-tokens, or choose another model.",
@@ -144,7 +134,7 @@ void TaskLoop::recall_earlier_calls() {
     if (earlier.is_lookup && only_reads(call)) {
       result = unseen.call(call.name, call.arguments, request_->result_room(), context_.stop);
     } else {
-      answer_->own_words().add_attempt();
+      if (call.name != kWebSearchTool) answer_->own_words().add_attempt();
       changed_ = changed_ || earlier.result.contains("Done: ");
     }
     if (equipment_.on_result) equipment_.on_result(result);
@@ -180,7 +170,7 @@ std::optional<TaskLoop::Limit> TaskLoop::run_call(const ToolCall& call) {
     return std::nullopt;
   }
   ++calls_;
-  if (!only_reads(call)) answer_->own_words().add_attempt();
+  if (!only_reads(call) && call.name != kWebSearchTool) answer_->own_words().add_attempt();
   const ToolResult result =
       toolbox_->call(call.name, call.arguments, request_->result_room(), context_.stop);
   if (equipment_.on_result) equipment_.on_result(result);
@@ -290,8 +280,7 @@ Answer TaskLoop::run(ChatRequest first, WrittenAnswer::Grounds grounds) {
   return answer_->finish(calls_ > 0 || limit || !equipment_.earlier.empty());
 }
 
-void warm_prefix(ChatModel& model, const Equipment& offered, const std::stop_token& stop) {
-  const Equipment equipment = within_reach_of(model, offered);
+void warm_prefix(ChatModel& model, const Equipment& equipment, const std::stop_token& stop) {
   const ToolMenu menu(equipment.tools, model);
   const auto json_model = equipment.through_json ? with_json_tools(model) : nullptr;
   (json_model ? *json_model : model)

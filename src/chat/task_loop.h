@@ -75,6 +75,6 @@ class TaskLoop {
 };
 
 // What a turn with this equipment starts with, sent ahead of it.
-void warm_prefix(ChatModel& model, const Equipment& offered, const std::stop_token& stop);
+void warm_prefix(ChatModel& model, const Equipment& equipment, const std::stop_token& stop);
 
 }  // namespace ibid

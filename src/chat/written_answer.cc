@@ -127,6 +127,7 @@ class WrittenAnswer::Part {
       passed_ = cut.end;
       cuts_.push_back(cut);
       excused_.insert(claim.start);
+      whole_.has_unchecked_ = true;
     }
     more += all.substr(passed_);
     passed_ = all.size();
@@ -265,7 +266,7 @@ Answer WrittenAnswer::finish(bool used_tools) {
   const bool has_images = !context_.images.empty();
   const bool is_own = answer.sources.empty() && !used_tools && !has_images;
   answer.status = is_own ? AnswerStatus::no_match : status();
-  if (has_images) {
+  if (has_images && (has_unchecked_ || answer.status == AnswerStatus::unverified)) {
     // Or a later question would take it for an answer that has been checked.
     if (answer.status == AnswerStatus::grounded) answer.status = AnswerStatus::unverified;
     answer.cautions.emplace_back(

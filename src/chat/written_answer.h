@@ -49,6 +49,7 @@ class WrittenAnswer {
   std::vector<claims::Claim> claims_;
   std::set<int> cited_;
   std::set<int> invented_;
+  bool has_unchecked_ = false;  // A sentence was excused from the check.
   bool declines_ = false;
   bool cut_short_ = false;
 };

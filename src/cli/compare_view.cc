@@ -148,7 +148,7 @@ bool CompareView::show(const Event& event) {
       if (at == answers_.size() || all[at]["state"] != "waiting") answers_[at] = all[at];
     }
     draw_live();
-  } else if (event.kind == Event::Kind::notice || has("stalled")) {
+  } else if (event.kind == Event::Kind::notice || event.kind == Event::Kind::details) {
     clear_live();
   }
   return !answers_.empty() && event.kind == Event::Kind::text;

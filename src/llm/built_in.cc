@@ -1,6 +1,7 @@
 #include "llm/built_in.h"
 
 #include <algorithm>
+#include <climits>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -32,14 +33,20 @@ class BuiltInModel final : public ChatModel {
                .takes_system_message =
                    model.has_renderer || template_takes_system_message(model.prompt_template)};
     if (!model.has_renderer && !model.prompt_template.empty()) {
-      calls_tools_ = model.prompt_template.contains(".Tools");
+      facts_.tools = model.prompt_template.contains(".Tools");
+      facts_.reasons = model.prompt_template.contains(".Think");
     }
+    facts_.name = target_.model;
+    facts_.context_tokens = static_cast<int>(std::min<std::uint64_t>(trained, INT_MAX));
+    if (facts_.reasons == true) facts_.efforts = {"none", "on"};
+    if (std::ranges::contains(facts_.efforts, options.effort)) target_.effort = options.effort;
   }
 
   std::string name() const override { return target_.model; }
   bool is_local() const override { return true; }
   int context_tokens() const override { return target_.context_tokens; }
-  std::optional<bool> calls_tools() const override { return calls_tools_; }
+  std::optional<bool> calls_tools() const override { return facts_.tools; }
+  ModelFacts facts() const override { return facts_; }
 
   Reply stream(const ChatRequest& request, const DeltaSink& on_delta,
                const std::stop_token& stop) override {
@@ -78,7 +85,7 @@ class BuiltInModel final : public ChatModel {
   ModelOptions options_;
   Home home_;
   OllamaTarget target_;
-  std::optional<bool> calls_tools_;
+  ModelFacts facts_;
 };
 
 }  // namespace

@@ -1,5 +1,8 @@
 #include "llm/engine_watch.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <atomic>
 #include <charconv>
 #include <cstdlib>
@@ -23,9 +26,14 @@ constexpr std::int64_t kWorkingTicks = 4;
 
 Path restart_file(const Home& home) { return home.runtime / "restart"; }
 
-// A process may end at any moment, and another user's hides some of its files.
-std::string text_or_nothing(const Path& file) try { return read_file(file); } catch (const Error&) {
-  return {};
+// A process may end at any moment, and another user's hides some of its files. Those in /proc have
+// no size, so read_file would find them empty.
+std::string text_or_nothing(const Path& path) {
+  constexpr std::size_t kEnough = 1024;
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string text(kEnough, '\0');
+  text.resize(std::max<ssize_t>(file ? read(file.get(), text.data(), text.size()) : 0, 0));
+  return text;
 }
 
 std::int64_t number_at(std::string_view text) {

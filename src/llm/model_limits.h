@@ -6,9 +6,6 @@
 // What some models cannot do.
 namespace ibid {
 
-// A context of this size or less has no room for tools that are described in the prompt.
-inline constexpr int kSmallContext = 4096;
-
 [[noreturn]] inline void refuse_images(std::string_view model) {
   fail(Fault::usage, "{} cannot see images; remove the image, or choose a model that can", model);
 }

@@ -10,13 +10,13 @@
 #include "base/text.h"
 #include "chat/compare.h"
 #include "llm/engine_watch.h"
-#include "llm/model_limits.h"
 
 namespace ibid {
 namespace {
 
 using Provider = ModelChoice::Provider;
 
+constexpr int kSmallContext = 4096;
 constexpr Millis kSmallnessKept = std::chrono::days(7);
 
 std::string smallness_key(const ModelChoice& choice) { return "small-context " + choice.text(); }
@@ -40,8 +40,13 @@ bool shows_small_context(App& app, const ModelChoice& choice, const Error& error
       is_known_remote(app, choice) || is_known_small(app, choice)) {
     return false;
   }
-  return said.contains("409") || said.contains("4,09") || said.contains("4000") ||
-         std::ranges::none_of(said, is_digit);
+  std::string numbers(said);
+  std::erase(numbers, ',');
+  std::ranges::replace_if(numbers, std::not_fn(is_digit), ' ');
+  const auto is_about_4000 = [](std::string_view n) {
+    return n.size() == 4 && n.starts_with("40");
+  };
+  return trim(numbers).empty() || std::ranges::any_of(split(numbers, ' '), is_about_4000);
 }
 
 std::unique_ptr<ChatModel> open_one(App& app, const Outflow& outflow, const ModelChoice& choice,

@@ -115,7 +115,7 @@ function Column({ turn, answer, chosen, pick }: ColumnProps) {
             disabled={chosen}
             onClick={() => void attempt(pick)}
           >
-            {chosen ? "Continuing with this" : "Continue with this"}
+            {chosen ? "Chosen" : "Continue with this"}
           </Button>
           <IconButton
             small
