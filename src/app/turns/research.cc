@@ -322,6 +322,11 @@ Answer ask(App& app, const History& history, std::string_view question, const Re
           app, assistance, reach.conversation, question, history,
           {.model = [] { return nullptr; }, .on_event = watched, .stop = monitor.stop});
     }
+    if (const auto help = help_question(question, history.asked, reach, monitor)) {
+      return answer_from_docs(
+          app, *help, history,
+          {.model = [] { return nullptr; }, .on_event = on_event, .stop = monitor.stop});
+    }
     foreground.reset();
     return ask_agent(app, history, question, reach, assistance, *model, options, on_event, monitor);
   }
