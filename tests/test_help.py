@@ -87,6 +87,7 @@ def test_without_a_model_the_docs_are_quoted_exactly(ibid):
         text = (ROOT / cited["path"]).read_bytes()[cited["start"] : cited["end"]]
         assert text.decode() == cited["quote"]
     assert "Docs: ibid help documents#scans" in ibid.run("ask", SCANS).stdout
+    assert ibid.json("ask", "What is ibid?")["citations"][0]["path"] == "README.md"
 
 
 def test_a_model_reads_the_docs_with_no_notes_and_no_tools(ibid, scripted):
@@ -122,6 +123,7 @@ def test_a_section_stays_attached_until_the_subject_changes(server):
     followed = chat.ask("Where is it on macOS?")
     assert followed["details"]["docs"]["sections"][0]["address"] == "undo#the-trash"
     assert ".Trash" in followed["text"]
+    assert chat.ask("Explain this")["details"]["docs"]["sections"][0]["address"] == "undo#the-trash"
     assert "36 hours" in chat.ask("How long does the soak test run?")["text"]
     assert "docs" not in chat.ask("And how long is that?")["details"]
 

@@ -123,6 +123,15 @@ Answer contents(const HelpQuestion& question, const EventSink& on_event) {
   return answer;
 }
 
+// "What is ibid?" has no word to search for, and the README starts with its answer.
+std::optional<Evidence> introduction_for(const Query& query) {
+  if (query.terms.size() != 1 || query.terms.front().words.front() != "ibid") return std::nullopt;
+  Span span = help_pages().front().sections.front().span;
+  span.range =
+      std::ranges::find(span.note->document.blocks, BlockKind::paragraph, &Block::kind)->range;
+  return Evidence{.excerpts = {span}, .quotes = {span}};
+}
+
 // Those of the best sentences, and those to which their paragraphs link.
 std::vector<const HelpSection*> sections_of(const Evidence& evidence) {
   std::vector<const HelpSection*> sections;
@@ -166,6 +175,7 @@ Answer answer_from_docs(App& app, const HelpQuestion& question, const History& h
                          .pinned = pinned,
                          .budget = readership.budget,
                          .generous = readership.kind == Readership::Kind::remote_model});
+    evidence = introduction_for(query).value_or(std::move(evidence));
     // They speak of notes.
     evidence.notices.clear();
     evidence.tally.reset();

@@ -21,6 +21,8 @@ struct Bar {
   float least;
   float lead;
 };
+constexpr float kAll = 0.99F;
+constexpr std::size_t kWordsMetByChance = 3;
 constexpr Bar kWithOwnWord{0.25F, -0.3F};
 constexpr Bar kForFollowUp{0.4F, 0.01F};
 constexpr Bar kOtherwise{0.6F, 0.01F};
@@ -60,7 +62,18 @@ float share_in_notes(const Query& query, const Reach& reach, const Monitor& moni
 
 bool docs_fit_better(const Query& query, Bar bar, const Reach& reach, const Monitor& monitor) {
   const float docs = best_share(rank_help(query), without_examples);
-  return docs >= bar.least && docs - share_in_notes(query, reach, monitor) > bar.lead;
+  if (docs < bar.least) return false;
+  const float notes = share_in_notes(query, reach, monitor);
+  // Notes about another note-taking program use ibid's own words too.
+  if (notes >= kAll && (docs < kAll || query.subjects > kWordsMetByChance)) return false;
+  return docs - notes > bar.lead;
+}
+
+// "Explain this", "Summarise it".
+bool asks_to_retell(const Query& query) {
+  return std::ranges::all_of(query.terms, [](const Term& term) {
+    return is_one_of(term.words.front(), "explain summarise summarize section simply briefly");
+  });
 }
 
 // "/help TOPIC", "/help QUESTION", or "/help ADDRESS QUESTION".
@@ -102,6 +115,10 @@ std::optional<HelpQuestion> read_question(std::string_view message,
   if (wording == HelpWording::none && !(before && reads_as_question(message))) return std::nullopt;
   const Query own = help_query(parse_question(message));
   HelpQuestion question{.words = std::string(trim(message)), .query = own, .is_guess = true};
+  const bool has_section = before && before->section != nullptr;
+  if (has_section && reach.pinned.empty() && asks_to_retell(own)) {
+    return HelpQuestion{question.words, before->query, before->section};
+  }
   bool follows = false;
   if (before) {
     Query whole = help_query(whole_question(message, before->query));
@@ -116,7 +133,6 @@ std::optional<HelpQuestion> read_question(std::string_view message,
   const bool points = std::ranges::any_of(
       reach.pinned, [](const Pinned& one) { return one.selection || one.vault.empty(); });
   if (points || (!reach.pinned.empty() && wording != HelpWording::own_word)) return std::nullopt;
-  const bool has_section = before && before->section != nullptr;
   if (wording == HelpWording::none && !follows && !has_section) return std::nullopt;
   const bool is_own = wording == HelpWording::own_word && help_has_all_words(own);
   const Bar bar = is_own ? kWithOwnWord : follows ? kForFollowUp : kOtherwise;
