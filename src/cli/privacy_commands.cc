@@ -29,6 +29,10 @@ Path folder_meant(App& app, const Call& call) {
   return canonical(folder);
 }
 
+std::string amount_text(std::uint64_t bytes) {
+  return bytes < 1000 ? formatted("{} B", bytes) : size_text(bytes);
+}
+
 void show_body(const Call& call) {
   std::int64_t id = 0;
   const char* const end = call.text.data() + call.text.size();
@@ -49,7 +53,7 @@ void show_sent(const Json& details, const Usage& usage) {
   const Json& sent = details["sent"];
   std::set<std::string> files = sent.at("files");
   for (const Json& of_call : sent.at("calls")) files.merge(of_call.get<std::set<std::string>>());
-  std::vector<std::string> parts = {size_text(sent.at("bytes"))};
+  std::vector<std::string> parts = {amount_text(sent.at("bytes"))};
   if (!files.empty()) parts.front() += ", from " + join({files.begin(), files.end()}, ", ");
   if (sent.at("masked") > 0) parts.push_back(count_of(sent["masked"], "credential") + " masked");
   if (usage.input_tokens + usage.output_tokens > 0) {
@@ -72,7 +76,7 @@ int sent_list(const Call& call) {
     }
     write(stdout, formatted("{:>5}  ", entry["id"].get<std::int64_t>()), Style::accent);
     print(formatted("{}  {:<10}  {:>8}  {}{}", clock_text(entry["at"].get<std::int64_t>() / 1000),
-                    entry["kind"].get<std::string>(), size_text(entry["bytes"]),
+                    entry["kind"].get<std::string>(), amount_text(entry["bytes"]),
                     entry["to"].get<std::string>(),
                     entry["erased"] == true ? "  (text erased)" : ""));
     const std::vector<std::string> files = entry["files"];
@@ -113,8 +117,7 @@ int local_only_add(const Call& call) {
 int local_only_remove(const Call& call) {
   App app(call.home);
   const Path folder = folder_meant(app, call);
-  if (local_only_folders(app, folder).empty())
-    fail(Fault::not_found, "{} is not local-only", folder.native());
+  if (!is_local_only(app, folder)) fail(Fault::not_found, "{} is not local-only", folder.native());
   set_local_only(app, folder, false);
   print(formatted("{} is no longer local-only.", folder.native()));
   return 0;

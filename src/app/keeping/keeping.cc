@@ -1,6 +1,7 @@
 #include "app/keeping/keeping.h"
 
 #include "app/keeping/checks.h"
+#include "app/privacy/local_only.h"
 #include "app/vaults/writing.h"
 #include "base/clock.h"
 #include "base/hash.h"
@@ -67,6 +68,27 @@ std::vector<SourceRecord> sources_in_notes(const TurnRecord& turn, Conversations
     }
   }
   return all;
+}
+
+// A note that the model may have known of, and that is local-only by now.
+std::optional<std::string> local_only_behind(std::span<const TurnRecord> turns, App& app) {
+  const std::vector<VaultRecord> vaults = app.store().vaults();
+  for (const TurnRecord& turn : turns) {
+    for (const NoteRef& note : app.conversations().notes_behind(turn.id)) {
+      const auto vault = std::ranges::find(vaults, note.vault, &VaultRecord::id);
+      if (vault != vaults.end() && is_local_only(app, vault->root / note.path)) return note.path;
+    }
+  }
+  return std::nullopt;
+}
+
+// Outside a local-only folder, only a saved answer's citations can keep its text from being sent.
+void check_stays_local(App& app, const Path& file, std::span<const TurnRecord> turns) {
+  if (is_local_only(app, file)) return;
+  if (const auto note = local_only_behind(turns, app)) {
+    fail(Fault::usage,
+         "this answer may tell of {}, which is local-only; keep it in a local-only folder", *note);
+  }
 }
 
 bool takes_answers(std::optional<Format> format) {
@@ -160,6 +182,12 @@ Kept Keeper::save(std::span<const TurnRecord> turns, std::string_view title,
         note_path(folder, free_name(folder, trim(name).empty() ? title : trim(name))));
     AnswerText text = compose(turns, title, path);
     answer.citations = std::move(text.citations);
+    const bool cites_local = std::ranges::any_of(answer.citations, [&](const Citation& citation) {
+      const auto& [vault, source] = citation.source;
+      return !vault.empty() &&
+             is_local_only(app_, (vault == kOwnVault ? vault_.root() : Path(vault)) / source);
+    });
+    if (!cites_local) check_stays_local(app_, vault_.root() / path, turns);
     return Kept{path,
                 write_as_user(app_.home(), vault_, "keep",
                               CreateFile{path, front_matter_of(answer) + '\n' + text.markdown})};
@@ -172,6 +200,7 @@ Kept Keeper::append(const TurnRecord& turn, const std::string& path,
   if (!takes_answers(format_of(path))) {
     fail(Fault::usage, "an answer goes into a Markdown, HTML or text note, which {} is not", path);
   }
+  check_stays_local(app_, vault_.root() / path, {&turn, 1});
   const std::string markdown = compose({&turn, 1}, "", path).markdown;
   return with_retries([&] {
     const std::optional<std::string> bytes = editable_bytes(vault_, path);

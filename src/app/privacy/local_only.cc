@@ -96,18 +96,27 @@ std::vector<Path> local_only_folders(App& app) {
   return outermost(std::move(all));
 }
 
-void set_local_only(App& app, const Path& folder, bool is_local_only) {
+bool is_local_only(App& app, const Path& path) {
+  std::error_code unknown;
+  const Path target = weakly_canonical(path, unknown);
+  for (Path around = target; around.has_relative_path(); around = around.parent_path()) {
+    if (has_local_only_mark(around)) return true;
+  }
+  return std::ranges::any_of(local_only_places(app),
+                             [&](const Path& place) { return lies_within(target, place); });
+}
+
+void set_local_only(App& app, const Path& folder, bool on) {
   std::error_code error;
   if (!is_directory(folder, error))
     fail(Fault::not_found, "there is no folder {}", folder.native());
-  if (is_local_only) {
+  if (on) {
     if (!has_local_only_mark(folder)) replace_file(folder / kLocalOnlyMark, kMarkText);
     return remember_local_only(app, folder);
   }
-  const std::vector<Path> around = local_only_folders(app, folder);
-  if (!around.empty() && !lies_within(around.front(), folder)) {
-    fail(Fault::conflict, "{} lies in the local-only folder {}; lift that, or move it out",
-         folder.filename().native(), around.front().native());
+  if (is_local_only(app, folder.parent_path())) {
+    fail(Fault::conflict, "{} lies in a local-only folder; lift that, or move it out",
+         folder.native());
   }
   fs::remove(folder / kLocalOnlyMark, error);
   if (error) fail(Fault::io, "cannot remove the mark in {}: {}", folder.native(), error.message());

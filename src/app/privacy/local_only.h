@@ -18,8 +18,11 @@ void remember_local_only(App& app, const Path& folder);
 std::vector<Path> local_only_folders(App& app, const Path& root);
 std::vector<Path> local_only_folders(App& app);
 
+// Of one file or folder, which need not exist.
+bool is_local_only(App& app, const Path& path);
+
 // `folder` is canonical. Throws Fault::conflict on opening one that lies in a local-only folder.
-void set_local_only(App& app, const Path& folder, bool is_local_only);
+void set_local_only(App& app, const Path& folder, bool on);
 
 // Whatever their letter case and Unicode form.
 bool lies_within(const Path& path, const Path& folder);

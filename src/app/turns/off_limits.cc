@@ -50,7 +50,9 @@ class OffLimits::Judge {
   Reason reason(OpenVault& vault, std::string_view path, const Note* note) {
     if (!ask_ && without_ai_.empty()) return std::nullopt;
     const std::scoped_lock lock(mutex_);
-    Survey& survey = survey_of(vault);
+    // Asking the index for its newest edition would cost more than all else in a long list.
+    Survey& survey = surveys_[vault.id()];
+    if (survey.asked < kFewPaths) survey_of(vault);
     const Closure closure = is_indexed(survey, path) ? of_folder(survey, folder_of(path))
                                                      : of_any_path(vault.root() / path);
     if (closure.ai_off) return kAiOff;
@@ -244,7 +246,7 @@ Reason OffLimits::reason(OpenVault& vault, const Note& note) const {
 }
 
 bool OffLimits::overlaps(OpenVault& vault) const {
-  return judge_ && (judge_->has_ai_off(vault.root()) || judge_->keeps_local(vault));
+  return judge_ && (judge_->keeps_local(vault) || judge_->has_ai_off(vault.root()));
 }
 
 bool OffLimits::keeps_local(OpenVault& vault) const { return judge_ && judge_->keeps_local(vault); }

@@ -35,7 +35,7 @@ class OffLimits {
   bool covers(OpenVault& vault, std::string_view path) const {
     return reason(vault, path).has_value();
   }
-  // Whether it covers anything there but the memory note.
+  // Whether it covers anything there but the memory note. Ask this first after an index's update.
   bool overlaps(OpenVault& vault) const;
   // Whether it does so because of a local-only folder.
   bool keeps_local(OpenVault& vault) const;

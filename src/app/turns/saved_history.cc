@@ -119,9 +119,22 @@ std::vector<NoteRef> withhold(std::vector<PastTurn>& turns, Standings& standings
   return barred;
 }
 
+// An agent reads unseen; and a list of tags, people or types does not say which notes it is from.
+// A remote model's tools have kept to the limits of their time.
+bool may_have_read_anything(const TurnRecord& turn) {
+  constexpr std::array<std::string_view, 4> kTraced = {"search_vault", "read_note", "find_text",
+                                                       "calculate"};
+  const auto is_untraced = [&](const TurnRecord::Call& made) {
+    const Json call = parse_json(made.json, "a saved turn");
+    return call.value("effect", "") == "read" && !call.contains("card") &&
+           !std::ranges::contains(kTraced, call.value("tool", ""));
+  };
+  return parse_json(turn.details, "a saved turn").contains("agent") ||
+         (turn.model_is_local && std::ranges::any_of(turn.calls, is_untraced));
+}
+
 // Where something is local-only, a turn also counts as having read what only the turns before it
-// did, since those may be deleted by now; and an agent's turn, as having read all of its vaults.
-// Returns whether anything is.
+// did, since those may be deleted by now. Returns whether anything is.
 bool add_hidden_reading(std::vector<PastTurn>& turns, Conversations& store, App& app,
                         const VaultFinder& find_vault, const OffLimits& off_limits) {
   std::vector<std::string> closed;
@@ -136,7 +149,7 @@ bool add_hidden_reading(std::vector<PastTurn>& turns, Conversations& store, App&
       const auto vault = find_vault(note.vault);
       if (vault && off_limits.covers(*vault, note.path)) turn.read.push_back(std::move(note));
     }
-    if (parse_json(store.turn(turn.id).details, "a saved turn").contains("agent")) {
+    if (may_have_read_anything(store.turn(turn.id))) {
       // No note has that path, so it is barred.
       for (const std::string& vault : closed)
         turn.read.push_back({vault, std::string(kLocalOnlyMark)});

@@ -1,6 +1,7 @@
 import { Ban, ChevronRight, CircleAlert, LoaderCircle } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { duration } from "../chat/wording";
+import { SentMark } from "../privacy/Sent";
 import { capitalised } from "../ui/format";
 import { openCardOf } from "./cards";
 import { CardView } from "./CardView";
@@ -32,7 +33,7 @@ function Particulars({ call: { tool, arguments: given, result, files, card } }: 
 }
 
 /** One call: its card while that waits, else a line that opens. `live` holds while the turn runs. */
-export function CallStep({ call, live }: { call: Call; live: boolean }) {
+export function CallStep({ call, live, sent }: { call: Call; live: boolean; sent?: string[] }) {
   const [open, setOpen] = useState(false);
   const card = live && openCardOf(call);
   if (card) return <CardView card={card} />;
@@ -55,6 +56,7 @@ export function CallStep({ call, live }: { call: Call; live: boolean }) {
         {state in OUTCOMES && (
           <span class="call-outcome">{OUTCOMES[state as keyof typeof OUTCOMES]}</span>
         )}
+        <SentMark files={sent} />
         <ChevronRight size={12} class="chevron" aria-hidden />
         {call.milliseconds !== undefined && (
           <span class="call-time">{duration(call.milliseconds)}</span>

@@ -1,4 +1,4 @@
-import { Ellipsis, FileText, Library, Pencil, Pin, PinOff, Trash2 } from "lucide-preact";
+import { Cloud, Ellipsis, FileText, Library, Pencil, Pin, PinOff, Trash2 } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Conversation } from "../api/types";
@@ -104,6 +104,16 @@ function Row({ chat, focusSearch }: { chat: Listed; focusSearch: () => void }) {
         <span class="row">
           {chat.pinned && <Pin size={12} class="muted" role="img" aria-label="Pinned" />}
           <span class="truncate grow">{chat.title}</span>
+          {chat.remote && (
+            <span
+              class="row muted"
+              role="img"
+              aria-label="Left this machine"
+              data-tip="Some of this chat went to a remote model"
+            >
+              <Cloud size={12} aria-hidden />
+            </span>
+          )}
           <span class="muted">{detail.join(" · ")}</span>
         </span>
         {chat.snippet && <span class="chat-snippet muted">{chat.snippet}</span>}

@@ -1,6 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Turn } from "../api/types";
 import { openCardOf } from "../assistant/cards";
+import { filesSent, SentMark, SentSummary } from "../privacy/Sent";
 import { Fold } from "./Fold";
 import { reconnecting } from "./follow";
 import { duration } from "./wording";
@@ -38,7 +39,16 @@ export function Steps({ turn }: { turn: Turn }) {
     `${verb} ${duration(turn.milliseconds)}${turn.deeper ? " · dug deeper" : ""}${turn.reasoning ? " · with reasoning" : ""}`
   );
   return (
-    <Fold summary={summary} open={chosen ?? thinking} onToggle={setChosen}>
+    <Fold
+      summary={
+        <>
+          {summary}
+          {turn.details?.sent && <SentMark always files={filesSent(turn)} />}
+        </>
+      }
+      open={chosen ?? thinking}
+      onToggle={setChosen}
+    >
       <div class="chat-steps">
         <ol>
           {turn.steps.map(({ text, at }, i) => {
@@ -51,6 +61,7 @@ export function Steps({ turn }: { turn: Turn }) {
             );
           })}
         </ol>
+        <SentSummary turn={turn} />
         {turn.reasoning && <p dir="auto">{turn.reasoning.trim()}</p>}
       </div>
     </Fold>

@@ -3,7 +3,9 @@ import { computed } from "@preact/signals";
 import { Cloud, PowerOff, TriangleAlert } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { Progress } from "../api/types";
+import { chatModel, freshChatWithModel } from "../models/chosen";
 import { ScanStrip } from "../notes/ScanStrip";
+import { carriesChatAway } from "../privacy/Switches";
 import { appState } from "../state/app";
 import { activeNote, openSettings, type SettingsSection } from "../state/bridge";
 import { Button, type Icon } from "../ui/Button";
@@ -18,14 +20,16 @@ type StripProps = {
   icon: Icon;
   warning?: boolean;
   settings?: SettingsSection;
+  action?: ComponentChildren;
   children: ComponentChildren;
 };
 
-function Strip({ icon: Glyph, warning, settings, children }: StripProps) {
+function Strip({ icon: Glyph, warning, settings, action, children }: StripProps) {
   return (
     <div class={`chat-strip ${warning ? "tone-warning" : ""}`}>
       <Glyph size={13} aria-hidden />
       <span class="grow">{children}</span>
+      {action}
       {settings && (
         <Button small onClick={() => void openSettings(settings)}>
           Open settings
@@ -76,7 +80,8 @@ function Scans() {
 }
 
 export function Strips() {
-  const { ai, model, download, vaults } = appState.value;
+  const { ai, download, vaults } = appState.value;
+  const model = chatModel.value;
   if (!ai) {
     return (
       <Strip icon={PowerOff} settings="models">
@@ -103,13 +108,28 @@ export function Strips() {
         </Strip>
       )}
       {model?.problem && (
-        <Strip icon={TriangleAlert} warning settings="models">
+        <Strip
+          icon={TriangleAlert}
+          warning
+          settings={model.name.startsWith("agent:") ? "agents" : "models"}
+        >
           {capitalised(model.problem)}
         </Strip>
       )}
       {model?.local === false && (
-        <Strip icon={Cloud} warning>
-          Questions and passages are sent off this machine, to {model.name}.
+        <Strip
+          icon={Cloud}
+          warning
+          action={
+            carriesChatAway.value && (
+              <Button small onClick={() => void attempt(freshChatWithModel)}>
+                Start a fresh chat
+              </Button>
+            )
+          }
+        >
+          Questions and passages are sent off this machine, to {model.place}.
+          {carriesChatAway.value && " The chat so far goes too."}
         </Strip>
       )}
     </>

@@ -11,8 +11,12 @@ export const earlierText = ({ date }: Span) =>
 export const originOf = (span: Span) =>
   span.earlier ? earlierText(span) : span.page ? `${span.path}, p. ${span.page}` : span.path;
 
-export const usageText = ({ input_tokens, output_tokens }: Usage) =>
-  `${input_tokens.toLocaleString()} in · ${output_tokens.toLocaleString()} out`;
+export const costText = (dollars: number) =>
+  dollars > 0 && dollars < 0.0001 ? "under $0.0001" : `$${dollars.toFixed(dollars < 0.1 ? 4 : 2)}`;
+
+/** The tokens, and their cost where the price is known. */
+export const usageText = ({ input_tokens, output_tokens, dollars }: Usage) =>
+  `${input_tokens.toLocaleString()} in · ${output_tokens.toLocaleString()} out${dollars === undefined ? "" : ` · ${costText(dollars)}`}`;
 
 export function duration(milliseconds: number): string {
   if (milliseconds < 1000) return `${Math.max(0, Math.round(milliseconds))} ms`;

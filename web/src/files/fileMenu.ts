@@ -13,6 +13,7 @@ import {
   Undo2,
 } from "lucide-preact";
 import type { NoteRef } from "../api/types";
+import { localOnlyItem } from "../privacy/localOnly";
 import { requestChat } from "../state/dock";
 import { trees, type Row } from "../state/trees";
 import { count } from "../ui/format";
@@ -66,6 +67,7 @@ export function fileItems(row: Row): MenuEntry[] {
     pinItem(row),
     kind === "folder" && { label: "Choose an icon…", icon: Smile, run: chooseIcon },
     kind === "folder" && sortByName(row),
+    kind === "folder" && localOnlyItem(row),
     { label: "Rename", icon: TextCursorInput, hint: "F2", run: () => startRenaming(row) },
     moveItem(vault, [path]),
     canCopy && { label: "Duplicate", icon: CopyPlus, run: () => duplicate(row) },

@@ -15,6 +15,7 @@ import {
 import { NameInput } from "../files/NameInput";
 import { useTreeDrag, type DropSide } from "../files/useTreeDrag";
 import { CHECKS } from "../notes/checkStates";
+import { LocalOnlyMark } from "../privacy/LocalOnlyMark";
 import { currentVaultId, vaultById } from "../state/app";
 import { keyOf } from "../state/documents";
 import { sidebarWantsFocus } from "../state/panes";
@@ -109,6 +110,7 @@ function TreeRow({
         </span>
       )}
       {typing ? <NameInput row={row} /> : <span class="truncate grow">{nameOf(row)}</span>}
+      {row.kind !== "note" && <LocalOnlyMark place={row} />}
       {marksOf(row)}
     </div>
   );
