@@ -62,7 +62,7 @@ def measure(workspace: Workspace, options: argparse.Namespace) -> Iterator[Figur
         run(ibid("connection", "add", "far", "--address", url, "--remote", "--no-check"), env)
         run(ibid("index", "--vault", str(vault)), env)
         ask = ibid("ask", "--vault", str(vault), "--model", "@far/m", "--mode", "notes", _QUESTION)
-        node = [ROOT / "build/env/bin/node", "--input-type=module", "--eval", _SDK_CLIENT, url]
+        node = [str(ROOT / "build/env/bin/node"), "--input-type=module", "--eval", _SDK_CLIENT, url]
         try:
             with _started(node, env) as read:
                 peer = _delays(provider, read, options.sentences)

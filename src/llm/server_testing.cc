@@ -67,6 +67,8 @@ ScriptedServer::ScriptedServer() : state_(std::make_unique<State>()) {
     state_->answer(request, response);
   };
   state_->server.Get(".*", answer).Post(".*", answer).set_keep_alive_max_count(1);
+  state_->server.set_tcp_nodelay(true);
+  state_->server.new_task_queue = [] { return new httplib::ThreadPool(3); };
   state_->port = state_->server.bind_to_any_port("127.0.0.1");
   state_->thread = std::thread([this] { state_->server.listen_after_bind(); });
   state_->server.wait_until_ready();

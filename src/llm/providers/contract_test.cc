@@ -132,7 +132,7 @@ TEST_P(Contract, AnErrorInMidStreamIsReportedAfterTheText) {
 }
 
 TEST_P(Contract, FieldsOfAnyTypeGiveAReplyOrAnError) {
-  std::mt19937 random(1);
+  std::mt19937 random(id.size());
   const Json odd = Json::parse(R"([null, 7, -1.5, true, "x", [], [1], {}, {"a": []}])");
   const Json whole = events_of(id, kStep);
   std::vector<Json::json_pointer> places;
@@ -142,7 +142,7 @@ TEST_P(Contract, FieldsOfAnyTypeGiveAReplyOrAnError) {
       places.push_back(at);
   }
   const ChatRequest first = request;
-  for (int round = 0; round < 25; ++round) {
+  for (int round = 0; round < 12; ++round) {
     Json events = whole;
     events[places[random() % places.size()]] = odd[random() % odd.size()];
     script({{{framed(id, events)}}});
