@@ -27,7 +27,8 @@ inline constexpr Setting kVectors{
 inline constexpr Setting kLanguage{
     "language", "auto", "The search language; auto follows the notes", "auto|english|many"};
 inline constexpr Setting kSearchModel{
-    "search-model", "", "A Hugging Face name or a folder; by default, the language's own model"};
+    "search-model", "",
+    "A Hugging Face name, a folder or @CONNECTION/MODEL; by default, the language's own model"};
 inline constexpr Setting kRerank{
     "rerank", "on", "Whether a second, slower model reads the best passages again", "on|off"};
 inline constexpr Setting kRewrite{

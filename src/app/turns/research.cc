@@ -1,17 +1,16 @@
 #include "app/turns/research.h"
 
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "app/agents/agent_turn.h"
 #include "app/assistant/notes_used.h"
 #include "app/assistant/setting_words.h"
 #include "app/assistant/todo.h"
 #include "app/help/help_question.h"
-#include "app/turns/earlier_answers.h"
 #include "app/turns/filtering.h"
 #include "app/turns/finding.h"
 #include "app/turns/turn_models.h"
+#include "app/turns/turn_search.h"
 #include "app/vaults/scans.h"
 #include "app/web/web_turn.h"
 #include "chat/commands.h"
@@ -19,136 +18,6 @@
 
 namespace ibid {
 namespace {
-
-// So that the notes which are left out do not crowd out the rest.
-constexpr std::size_t kNotesSifted = 200;
-
-// The searches of one turn.
-class Research {
- public:
-  Research(const Reach& reach, const EventSink& on_event, const Monitor& monitor)
-      : reach_(reach), on_event_(on_event), monitor_(monitor) {}
-
-  Evidence find_evidence(Query query, Readership readership) {
-    on_event_({Event::Kind::status, reach_.vaults.empty() ? "Reading the notes" : "Searching"});
-    query.folder = reach_.folder;
-    query.deeper = reach_.deeper;
-    const bool quoted = readership.kind == Readership::Kind::user;
-    FilterLine line;
-    std::vector<Query> queries = narrow_each(query, line);
-    Evidence evidence = search(query, queries, readership);
-    // The answer may lie in a vault that the filters shut out, or be in other words than those by
-    // which they were judged.
-    const bool lists = std::ranges::any_of(
-        queries, [](const Query& one) { return one.within && one.within->is_the_answer; });
-    if (line.narrows() && !lists && (quoted ? evidence.quotes : evidence.excerpts).empty()) {
-      // "Books" is worth searching for, and "last week" is not.
-      const bool as_typed = std::ranges::any_of(line.labels(), [](const FilterLabel& label) {
-        return label.applied && label.kind == FilterLabel::Kind::type;
-      });
-      std::vector<Query> open = as_typed ? std::vector(queries.size(), query) : queries;
-      for (Query& one : open) one.within.reset();
-      Evidence wider = search(query, open, readership);
-      if (!(quoted ? wider.quotes : wider.excerpts).empty()) {
-        evidence = std::move(wider);
-        queries = std::move(open);
-        line.drop_all();
-      }
-    }
-    line.show(on_event_);
-    add_connections(evidence, quoted ? evidence.quotes : evidence.excerpts);
-    if (!quoted) {
-      evidence.excerpts.append_range(
-          earlier_answers(reach_, queries, reach_.conversation, monitor_));
-    }
-    return evidence;
-  }
-
-  std::vector<Embedding> embed(std::span<const std::string> texts) const {
-    return search_model_ ? search_model_->embed(texts) : std::vector<Embedding>();
-  }
-
- private:
-  // One for each vault. A vault where other filters apply than the line says has no notes in it.
-  std::vector<Query> narrow_each(const Query& query, FilterLine& line) const {
-    std::vector<Narrowed> all;
-    all.reserve(reach_.vaults.size());
-    for (OpenVault* vault : reach_.vaults)
-      line.offer(all.emplace_back(narrow(*vault, query)).labels);
-    std::vector<Query> queries;
-    for (std::size_t i = 0; i < all.size(); ++i) {
-      Query& narrowed = queries.emplace_back(std::move(all[i].query));
-      if (!line.holds_for(all[i].labels)) {
-        narrowed.within = NoteSet{reach_.vaults[i]->index().snapshot()};
-      }
-    }
-    return queries;
-  }
-
-  Evidence search(const Query& query, std::span<Query> queries, Readership readership) {
-    std::vector<OpenVault::Found> all;
-    all.reserve(queries.size());
-    EvidenceRequest request{.query = query,
-                            .pinned = reach_.pinned,
-                            .budget = readership.budget,
-                            .generous = readership.kind == Readership::Kind::remote_model};
-    for (std::size_t i = 0; i < queries.size(); ++i) {
-      OpenVault& vault = *reach_.vaults[i];
-      const auto& found = all.emplace_back(find_within_limits(vault, queries[i]));
-      for (const auto& notice : found.result.notices) {
-        if (told_.insert(notice).second) on_event_({Event::Kind::notice, notice});
-      }
-      request.searches.push_back(
-          {vault.root(), &found.result.ranking, found.likeness, found.relevance, &queries[i]});
-      if (found.result.coverage) search_model_ = found.keep_alive;
-    }
-    return gather_evidence(request);
-  }
-
-  // Also takes the notes that are off limits out of the query's filter, so that none is counted.
-  OpenVault::Found find_within_limits(OpenVault& vault, Query& query) const {
-    const std::size_t wanted = notes_wanted(query);
-    if (!reach_.off_limits.overlaps(vault)) {
-      return vault.find(query, {.limit = wanted}, monitor_);
-    }
-    std::size_t left_out = 0;
-    if (query.within) {
-      left_out = std::erase_if(query.within->notes, [&](std::uint32_t note) {
-        return reach_.off_limits.covers(vault, query.within->snapshot->path(note));
-      });
-    }
-    OpenVault::Found found = vault.find(query, {.limit = wanted + kNotesSifted}, monitor_);
-    std::vector<Hit>& hits = found.result.ranking.hits;
-    left_out += std::erase_if(
-        hits, [&](const Hit& hit) { return reach_.off_limits.covers(vault, hit.note->path); });
-    if (left_out > 0) {
-      found.result.notices.emplace_back(
-          reach_.off_limits.keeps_local(vault)
-              ? "Local-only notes were left out; a model on this machine can read them."
-              : "Notes in a folder for which AI is off were left out.");
-    }
-    hits.resize(std::min(hits.size(), wanted));
-    return found;
-  }
-
-  void add_connections(Evidence& evidence, std::span<const Span> read) const {
-    Json shown = Json::array();
-    for (OpenVault* vault : reach_.vaults) {
-      for (const Connection& connection : connections_among(*vault, read)) {
-        if (shown.size() == kMaxConnections) break;
-        evidence.connections.push_back(statement_of(connection));
-        shown.push_back(to_json(connection));
-      }
-    }
-    if (!shown.empty()) add_detail(on_event_, "connections", std::move(shown));
-  }
-
-  const Reach& reach_;
-  const EventSink& on_event_;
-  const Monitor& monitor_;
-  std::shared_ptr<SemanticSearch> search_model_;
-  std::set<std::string> told_;
-};
 
 // "Summarise these" reads the found notes, and the files that are attached, instead of searching.
 std::optional<Reach> reach_of_card(const Reach& reach, std::string_view question,
@@ -171,6 +40,19 @@ void suggest_tasks(std::string_view question, const Answer& answer, const EventS
   }
 }
 
+// Nothing unless the question is for the web or for ibid's own docs.
+std::optional<Answer> answer_from_elsewhere(App& app, const History& history,
+                                            std::string_view question, const Reach& reach,
+                                            const Assistance& assistance,
+                                            const TurnContext& context, const Monitor& monitor) {
+  if (asks_the_web(question)) {
+    return answer_from_web(app, assistance, reach.conversation, question, history, context);
+  }
+  if (!reach.images.empty()) return std::nullopt;
+  const auto help = help_question(question, history.asked, reach, monitor);
+  return help ? std::optional(answer_from_docs(app, *help, history, context)) : std::nullopt;
+}
+
 Answer answer_from(App& app, const History& history, std::string_view question, const Reach& reach,
                    const Assistance& assistance, NotesUsed& used_notes, const Outflow& outflow,
                    const std::optional<ModelChoice>& model, const ModelOptions& options,
@@ -185,19 +67,13 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
   const auto no_tools = [&](ChatModel& reached) {
     return equipment_for(app, {}, *model, reached, monitor.stop);
   };
-  if (asks_the_web(question)) {
-    return answer_from_web(
-        app, assistance, reach.conversation, question, history,
-        {.model = open_model, .equip = no_tools, .on_event = on_event, .stop = monitor.stop});
+  const TurnContext plain{
+      .model = open_model, .equip = no_tools, .on_event = on_event, .stop = monitor.stop};
+  if (auto answer =
+          answer_from_elsewhere(app, history, question, reach, assistance, plain, monitor)) {
+    return *std::move(answer);
   }
   const bool has_images = !reach.images.empty();
-
-  if (const auto help =
-          has_images ? std::nullopt : help_question(question, history.asked, reach, monitor)) {
-    return answer_from_docs(
-        app, *help, history,
-        {.model = open_model, .equip = no_tools, .on_event = on_event, .stop = monitor.stop});
-  }
   if (assistance.mode == Mode::change && !model) {
     if (parse_command(question)) {
       fail(Fault::unavailable, "that command needs a chat model; only /todo works without one");
@@ -222,7 +98,7 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
     return said_at_once(*std::move(about_scan), on_event);
   }
 
-  Research research(used, on_event, monitor);
+  TurnSearch search(used, on_event, monitor);
   const auto equip = [&](ChatModel& reached) {
     Equipment equipment = equipment_for(app, assistance, *model, reached, monitor.stop);
     equipment.on_result = std::bind_front(&NotesUsed::add_result, &used_notes);
@@ -246,9 +122,9 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
                        .rewrite = rewrite,
                        .pinned = used.pinned,
                        .images = reach.images,
-                       .find_evidence = std::bind_front(&Research::find_evidence, &research),
+                       .find_evidence = std::bind_front(&TurnSearch::find_evidence, &search),
                        .model = open_model,
-                       .embed = std::bind_front(&Research::embed, &research),
+                       .embed = std::bind_front(&TurnSearch::embed, &search),
                        .equip = equip,
                        .memory = model ? memory_text(assistance, reach.off_limits) : "",
                        .steering = assistance.guidance.steering.get(),
@@ -316,16 +192,12 @@ Answer ask(App& app, const History& history, std::string_view question, const Re
     return said_at_once(*std::move(added), on_event);
   }
   if (model && model->provider == ModelChoice::Provider::agent) {
-    if (asks_the_web(question)) {
-      // An agent has tools that ask nobody, so it is not given the results.
-      return answer_from_web(
-          app, assistance, reach.conversation, question, history,
-          {.model = [] { return nullptr; }, .on_event = watched, .stop = monitor.stop});
-    }
-    if (const auto help = help_question(question, history.asked, reach, monitor)) {
-      return answer_from_docs(
-          app, *help, history,
-          {.model = [] { return nullptr; }, .on_event = on_event, .stop = monitor.stop});
+    // An agent has tools that ask nobody, so it is not given what the web says.
+    const TurnContext quoting{
+        .model = [] { return nullptr; }, .on_event = watched, .stop = monitor.stop};
+    if (auto answer =
+            answer_from_elsewhere(app, history, question, reach, assistance, quoting, monitor)) {
+      return *std::move(answer);
     }
     foreground.reset();
     return ask_agent(app, history, question, reach, assistance, *model, options, on_event, monitor);
