@@ -10,9 +10,8 @@ namespace {
 
 constexpr std::string_view kNotCovered =
     "ibid's docs do not cover that. Try other words, or `/help` for the contents.";
-constexpr std::string_view kBackground =
-    "The excerpts are from the manual of ibid, the app that I am using. Name no feature that they "
-    "do not.\n\n";
+// A small model that is told of a manual answers "Open the manual".
+constexpr std::string_view kBackground = "ibid is the app that I am using.\n\n";
 constexpr std::size_t kQuotedFrom = 20'000;
 constexpr std::size_t kSectionsNamed = 3;
 
