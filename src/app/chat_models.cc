@@ -30,6 +30,9 @@ ModelInfo checked_model(App& app, std::string_view name, const std::stop_token& 
   info.local = model->is_local();
   if (choice.provider == ModelChoice::Provider::built_in) choice.name = model->name();
   if (choice.provider == ModelChoice::Provider::ollama) choice.name = without_latest(choice.name);
+  // The stored list must not go on saying that it is local.
+  if (choice.provider == ModelChoice::Provider::ollama && !info.local)
+    refresh_lists(app, false, stop);
   if (!choice.url.empty()) {
     // An endpoint would have to be called again for its facts.
     const bool has_facts = choice.provider == ModelChoice::Provider::ollama;

@@ -98,6 +98,7 @@ test("a download shows its progress, and a remote model its warning", async ({ i
   await page.goto(ibid.url);
 
   await page.getByRole("button", { name: "Stays on this machine" }).click();
+  await page.getByRole("button", { name: "Models", exact: true }).click();
   await page.getByText("Another model or server").click();
   await page.getByLabel("Hugging Face").fill("example/model");
   await page.keyboard.press("Enter");

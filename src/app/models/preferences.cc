@@ -109,7 +109,7 @@ void change_preferences(App& app, const ModelChoice& choice, const Json& change,
       fail(Fault::usage,
            "a model has the settings effort, prompt, context, input_price and output_price");
     }
-    if (value.is_null() || value == "") {
+    if (value.is_null() || value == Json("")) {
       record.erase(field);
       continue;
     }

@@ -117,7 +117,7 @@ std::optional<ModelChoice> Turns::model_of(std::string_view conversation) {
   return held.empty() ? workspace_.chat_model() : ModelChoice::parse(held);
 }
 
-// A model that is held is remote, even if the default is a local one of the same Ollama.
+// A held model may be remote where the default is a local one of the same Ollama.
 std::string Turns::provider_in(std::string_view conversation) {
   const std::string held = workspace_.app().conversations().choice_of(conversation);
   return held.empty() ? provider_of(workspace_.chat_model())

@@ -29,7 +29,7 @@ type FieldProps = {
 function useField({ value = "", save }: FieldProps) {
   const [text, setText] = useState(String(value));
   const action = useAction();
-  const unsaved = useRef<string>();
+  const unsaved = useRef<string | undefined>(undefined);
   // Escape closes the settings without leaving the field.
   useEffect(
     () => () => void (unsaved.current !== undefined && save(unsaved.current).catch(toastError)),

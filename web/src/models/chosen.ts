@@ -2,7 +2,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import { api } from "../api/client";
 import type { Conversation, State } from "../api/types";
-import { adopt, conversation, conversationId, openConversation } from "../chat/conversation";
+import { adopt, conversation, conversationId, openConversation, turns } from "../chat/conversation";
 import { chosenScope } from "../chat/draft";
 import { appState } from "../state/app";
 import { modelLabel } from "../ui/format";
@@ -17,12 +17,15 @@ const chosen = computed<State["model"]>(() => {
   return ai && held ? { name: held, local: false } : model;
 });
 const chosenName = computed(() => chosen.value?.name);
+const lastState = computed(() => turns.value.at(-1)?.value.state);
 const described = signal<{ name: string; model: Pickable }>();
 
 function describe() {
   const name = chosenName.value;
   if (!name) return undefined;
   void modelsVersion.value;
+  // An agent's turn shows whether it is signed in.
+  if (name.startsWith("agent:")) void lastState.value;
   const asking = new AbortController();
   api.get<Pickable>("/models/one", { name }, asking.signal).then(
     (model) => (described.value = { name, model }),
@@ -39,7 +42,9 @@ export const chatModel = computed(() => {
   const facts = described.value?.name === model.name ? described.value.model : undefined;
   const label = modelLabel(facts?.label ?? model.name);
   const problem = model.problem ?? facts?.problem;
-  return { ...model, label, place: facts?.place ?? label, problem, facts };
+  // A comparison may leave a chat holding a local model. Until that is known, it counts as remote.
+  const local = conversation.value?.choice ? facts?.local === true : model.local;
+  return { ...model, local, label, place: facts?.place ?? label, problem, facts };
 });
 
 /** A local model becomes the default, and a remote one holds for the chat on screen. */
