@@ -250,6 +250,10 @@ std::optional<TaskLoop::Limit> TaskLoop::take_steps() {
 
 Answer TaskLoop::run(ChatRequest first, WrittenAnswer::Grounds grounds) {
   if (!context_.images.empty()) {
+    if (!model_.is_local()) {
+      notify(formatted("Also sent, with nothing in it masked: {}.",
+                       count_of(context_.images.size(), "image")));
+    }
     first.messages.back().text += kAboutImages;
     first.messages.back().images.assign_range(context_.images);
   }

@@ -31,7 +31,7 @@ std::size_t screen_width() {
 // Of the character at `at`, which is moved past it.
 std::size_t cells_at(std::string_view text, std::size_t& at) {
   UChar32 point = 0;
-  U8_NEXT(text.data(), at, text.size(), point);
+  U8_NEXT(text.data(), at, text.size(), point);  // NOLINT(bugprone-inc-dec-in-conditions)
   if (u_charType(point) == U_NON_SPACING_MARK) return 0;
   const int width = u_getIntPropertyValue(point, UCHAR_EAST_ASIAN_WIDTH);
   return width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2 : 1;
@@ -70,7 +70,8 @@ std::string heading_of(const Json& answer, std::size_t at) {
 std::string standing_of(const Json& answer) {
   std::string text = answer.value("status", answer.value("state", ""));
   std::ranges::replace(text, '_', ' ');
-  if (text == "running") return answer["text"] == "" ? answer.value("step", "reading") : "writing";
+  if (text == "running")
+    return answer.value("text", "").empty() ? answer.value("step", "reading") : "writing";
   if (answer.contains("milliseconds")) {
     text += formatted(", {:.1f} s", answer["milliseconds"].get<double>() / 1000);
   }
