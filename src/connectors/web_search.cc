@@ -59,7 +59,8 @@ Json reply_to(const WebService& service, std::string_view query, const std::stop
   std::string body;
   const HttpResponse response =
       http_send(request, stop, [&](const HttpResponse&, std::string_view bytes) {
-        if ((body += bytes).size() > kLargestReply) {
+        body += bytes;
+        if (body.size() > kLargestReply) {
           fail(Fault::limit, "{} sent more than {}", service.name(), size_text(kLargestReply));
         }
       });

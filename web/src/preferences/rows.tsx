@@ -77,9 +77,7 @@ export function Field({ value, placeholder, range, save, ...name }: FieldProps) 
     <Row {...name} error={error}>
       <input
         class={`input ${range ? "setting-number" : "setting-text"}`}
-        type={range ? "number" : "text"}
-        min={range?.[0]}
-        max={range?.[1]}
+        {...(range ? ({ type: "number", min: range[0], max: range[1] } as const) : {})}
         spellcheck={false}
         value={text}
         placeholder={placeholder}
