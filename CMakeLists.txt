@@ -18,6 +18,6 @@ include(cmake/floor.cmake)
 
 # Lowest floor first. Each folder's CMakeLists.txt names the floors that it may include.
 foreach(floor IN ITEMS base document store jobs vault inference index llm retrieval grounding edits
-                       connectors tools chat app mcp server cli)
+                       insight connectors tools chat app mcp server cli)
   add_subdirectory(src/${floor})
 endforeach()

@@ -1,4 +1,4 @@
-ibid_floor(tools ON edits connectors llm store)
+ibid_floor(tools ON insight connectors)
 
 # Runs on every build, and writes only when a page changed, which then costs one small file and a link.
 set(embedded "${CMAKE_CURRENT_BINARY_DIR}/manual_files.cc")

@@ -7,6 +7,7 @@
 #include "app/assistant/setting_words.h"
 #include "app/assistant/todo.h"
 #include "app/help/help_question.h"
+#include "app/insight/insight_turn.h"
 #include "app/turns/filtering.h"
 #include "app/turns/finding.h"
 #include "app/turns/turn_models.h"
@@ -86,6 +87,12 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
   for (OpenVault* vault : reach.vaults) {
     vault->freshen(monitor);
     notes += vault->index().snapshot()->totals().notes;
+  }
+  if (!has_images && reach.compared.empty() && assistance.earlier.empty()) {
+    if (auto answer =
+            answer_by_insight({app, question, history, reach, assistance, plain, monitor})) {
+      return *std::move(answer);
+    }
   }
   const std::optional<Reach> of_card = reach_of_card(reach, question, on_event);
   if (!of_card && notes > 0 && !is_task && !has_images && reach.compared.empty()) {

@@ -1,0 +1,1 @@
+ibid_floor(insight ON edits llm store)
