@@ -3,6 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { api, messageOf } from "../api/client";
 import type { Setting } from "../api/types";
+import { modelsVersion } from "../models/chosen";
 import { saveSetting } from "../state/actions";
 import { Button, IconButton } from "../ui/Button";
 import { capitalised } from "../ui/format";
@@ -143,6 +144,7 @@ export function Connections() {
     setNotices(said);
     show(id, undefined);
     reload();
+    modelsVersion.value++;
   }
   const form = (saved?: Connection) => (
     <ConnectionForm
