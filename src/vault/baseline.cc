@@ -249,7 +249,7 @@ std::vector<std::string> Baseline::close(Writer& writer, bool was_abandoned) {
       return is_later;
     });
   }
-  Comparison comparison(*this, std::move(was), std::move(now));
+  Comparison comparison(*this, was, std::move(now));
   const std::string task_and_program = read_file(mark);
   comparison.record(task_and_program, writer);
   Disk().remove_file(mark);

@@ -43,7 +43,7 @@ std::string summary_of(const JournalEntry& entry) {
 
 }  // namespace
 
-Baseline::Comparison::Comparison(Baseline& baseline, Listing was, Listing now)
+Baseline::Comparison::Comparison(Baseline& baseline, const Listing& was, Listing now)
     : baseline_(baseline), vault_(baseline.vault_) {
   // The files that have gone, by what another path would show if one were moved there.
   std::map<std::string, File> gone;

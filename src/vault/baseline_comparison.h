@@ -8,7 +8,7 @@ namespace ibid {
 class Baseline::Comparison {
  public:
   // A copy of each file that has gone is put into the trash.
-  Comparison(Baseline& baseline, Listing was, Listing now);
+  Comparison(Baseline& baseline, const Listing& was, Listing now);
 
   // `mark` is the task, a line break, and the program's name. False if nothing differs.
   bool record(std::string_view mark, Writer& writer);

@@ -169,11 +169,10 @@ bool AgentSteps::permits(const Json& request, const std::stop_token& stop) {
   Step& step = merge(request);
   const bool stays_inside = std::ranges::all_of(
       step.paths, [&](const std::string& path) { return in_vault(path).has_value(); });
+  const bool can_be_undone = changes_files(step.kind) && !step.paths.empty();
+  if (stays_inside && (only_looks(step.kind) || (may_change_ && can_be_undone))) return true;
   if (!stays_inside) {
     step.output = "Refused: it is outside the vault, or hidden.";
-  } else if (only_looks(step.kind) ||
-             (may_change_ && changes_files(step.kind) && !step.paths.empty())) {
-    return true;
   } else if (!may_change_) {
     step.output = "Refused: the mode is not Change.";
   } else if (step.kind == "switch_mode") {
@@ -192,15 +191,15 @@ bool AgentSteps::ask(Step& step, const std::stop_token& stop) {
   }
   // No file shows what would happen, and with these two effects a card shows the arguments.
   const Json arguments = parse_json(text_in(step.call, "arguments"), "an agent's call");
-  const Json card = {{"id", random_id()},
-                     {"tool", step.kind},
-                     {"kind", "approval"},
-                     {"summary", step.call.value("summary", step.kind)},
-                     {"effect", step.kind == "fetch" ? "network" : "read"},
-                     {"vault", vault_.id()},
-                     {"arguments", arguments.is_object() ? arguments : Json{{"input", arguments}}},
-                     {"grantable", false},
-                     {"files", Json::array()}};
+  Json card = {{"id", random_id()},
+               {"tool", step.kind},
+               {"kind", "approval"},
+               {"summary", step.call.value("summary", step.kind)},
+               {"effect", step.kind == "fetch" ? "network" : "read"},
+               {"vault", vault_.id()},
+               {"arguments", arguments.is_object() ? arguments : Json{{"input", arguments}}},
+               {"grantable", false},
+               {"files", Json::array()}};
   const auto show = [&] {
     step.call["state"] = "waiting";
     step.call["card"] = card;
