@@ -52,7 +52,7 @@ def whole_local_run(ibid):
         asking.communicate(timeout=60)
 
     # Fewer tools are quicker to read.
-    listed = map(json.loads, ibid.run("tools", "list", "--json").stdout.splitlines())
+    listed = json.loads(ibid.run("tools", "list", "--json").stdout)["built_in"]
     ibid.run("tools", "off", *({tool["name"] for tool in listed} - {"read_note"}))
     with Server(ibid, "--vault", ibid.vault) as server, McpClient(ibid) as tools:
         server.write("Kitchen.md", "The kettle is new.\n")

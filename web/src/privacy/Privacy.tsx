@@ -46,12 +46,16 @@ function Folders({ vault: { id, name } }: { vault: Vault }) {
           <select
             class="input grow"
             aria-label={`A folder of ${name}`}
-            value={path === undefined ? "" : `/${path}`}
-            onChange={({ currentTarget: { value } }) => setPath(value ? value.slice(1) : undefined)}
+            value={path === undefined || !open.includes(path) ? "none" : `/${path}`}
+            onChange={({ currentTarget: { value } }) =>
+              setPath(value === "none" ? undefined : value.slice(1))
+            }
           >
-            <option value="">Choose a folder of {name}…</option>
+            <option value="none">Choose a folder of {name}…</option>
             {open.map((folder) => (
-              <option value={`/${folder}`}>{nameOf(folder)}</option>
+              <option key={folder} value={`/${folder}`}>
+                {nameOf(folder)}
+              </option>
             ))}
           </select>
           <Button type="submit" disabled={path === undefined}>
