@@ -1,14 +1,16 @@
 import { MessageSquare, PanelLeft, PictureInPicture2, Plus, X } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { vaultById, vaults } from "../state/app";
 import { chatOpen, detached, showChat } from "../state/dock";
 import { documentOf } from "../state/documents";
 import { sidebarShown } from "../state/panes";
-import { activate, activeTab, closeTab, moveTab, tabs, type Tab } from "../state/tabs";
+import { activate, activeTab, activeView, closeTab, closeView, moveTab, tabs, viewTabs, type Tab, type ViewTab } from "../state/tabs";
 import { IconButton } from "../ui/Button";
 import { fileName, folderOf, noteName } from "../ui/format";
 import { Menu } from "../ui/Menu";
 import { buttonFor, commands, keysOf } from "./commands";
 import { contextAnchor, dragNote, noteItems } from "./noteMenu";
+import { views } from "./views";
 
 const TAB_DRAG_TYPE = "application/x-ibid-tab";
 
@@ -17,6 +19,39 @@ function tabName(path: string) {
   const name = noteName(path);
   const folder = fileName(folderOf(path));
   return folder && /^_?(index|readme)\b/i.test(name) ? `${folder}/${name}` : name;
+}
+
+function CloseMark({ close }: { close: () => unknown }) {
+  const onClick = (event: Event) => {
+    event.stopPropagation();
+    void close();
+  };
+  return (
+    <span class="tab-close" aria-hidden onClick={onClick}>
+      <X size={13} />
+    </span>
+  );
+}
+
+function TabOfView({ view, selected }: { view: ViewTab; selected: boolean }) {
+  const { label = view.kind, icon: Glyph } = views[view.kind] ?? {};
+  return (
+    <div
+      class="tab"
+      role="tab"
+      aria-selected={selected}
+      tabIndex={selected ? 0 : -1}
+      onClick={() => activate(view)}
+      onAuxClick={(event) => event.button === 1 && closeView(view)}
+      onKeyDown={(event) => event.key === "Delete" && closeView(view)}
+    >
+      {Glyph && <Glyph size={14} aria-hidden />}
+      <span class="truncate">
+        {vaults.value.length > 1 ? `${label} of ${vaultById(view.vault)?.name}` : label}
+      </span>
+      <CloseMark close={() => closeView(view)} />
+    </div>
+  );
 }
 
 function NoteTab({ tab, selected }: { tab: Tab; selected: boolean }) {
@@ -63,16 +98,7 @@ function NoteTab({ tab, selected }: { tab: Tab; selected: boolean }) {
       >
         {open.trouble.value && <span class="dot tone-warning" role="img" aria-label="Not saved" />}
         <span class="truncate">{name}</span>
-        <span
-          class="tab-close"
-          aria-hidden
-          onClick={(event) => {
-            event.stopPropagation();
-            void closeTab(tab);
-          }}
-        >
-          <X size={13} />
-        </span>
+        <CloseMark close={() => closeTab(tab)} />
       </div>
       {menu && (
         <Menu
@@ -105,7 +131,7 @@ export function TabBar({ chatTab, chatInFront }: { chatTab: boolean; chatInFront
       {!sidebarShown.value && (
         <IconButton icon={PanelLeft} {...buttonFor(commands.sidebar)} label="Show the sidebar" />
       )}
-      {(chatTab || tabs.value.length > 0) && (
+      {(chatTab || tabs.value.length + viewTabs.value.length > 0) && (
         <div class="tabs" role="tablist" aria-label="Open notes" onKeyDown={stepThroughTabs}>
           {chatTab && (
             <div
@@ -119,6 +145,9 @@ export function TabBar({ chatTab, chatInFront }: { chatTab: boolean; chatInFront
               Chat
             </div>
           )}
+          {viewTabs.value.map((view) => (
+            <TabOfView key={view.id} view={view} selected={!chatInFront && view === activeView.value} />
+          ))}
           {tabs.value.map((tab) => (
             <NoteTab key={tab.id} tab={tab} selected={!chatInFront && tab === activeTab.value} />
           ))}

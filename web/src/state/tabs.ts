@@ -1,4 +1,4 @@
-// The row of tabs. A note is in at most one of them.
+// The row of tabs: views of a whole vault, then notes. Each is in at most one tab.
 import { batch, computed, signal } from "@preact/signals";
 import type { NoteRef } from "../api/types";
 import { currentVaultId, vaultById } from "./app";
@@ -19,13 +19,26 @@ export type Tab = {
   forward: NoteRef[];
 };
 
+/** A tab that holds no note. shell/views.ts says what each kind looks like. */
+export type ViewTab = { id: string; kind: string; vault: string };
+
+const allViews = remembered<ViewTab[]>("viewTabs", []);
 const allTabs = remembered<Tab[]>("tabs", []);
 const activeId = remembered<string | null>("activeTab", null);
 const closed: NoteRef[] = [];
 
 export const tabs = computed(() => allTabs.value.filter((tab) => vaultById(tab.note.vault)));
-export const activeTab = computed(
-  () => tabs.value.find((tab) => tab.id === activeId.value) ?? tabs.value[0],
+export const viewTabs = computed(() => allViews.value.filter((view) => vaultById(view.vault)));
+export const activeView = computed(
+  () =>
+    viewTabs.value.find((view) => view.id === activeId.value) ??
+    (tabs.value.length ? undefined : viewTabs.value.at(-1)),
+);
+/** Nothing while a view is in front. */
+export const activeTab = computed(() =>
+  activeView.value
+    ? undefined
+    : (tabs.value.find((tab) => tab.id === activeId.value) ?? tabs.value[0]),
 );
 export const activeDocument = computed(() => activeTab.value && documentOf(activeTab.value.note));
 
@@ -36,7 +49,7 @@ export const target = computed(() => {
   const span = wanted.value?.span;
   return span && span.hash !== activeDocument.value?.note.value?.hash ? null : wanted.value;
 });
-/** Set while the active note should take the focus as soon as it is drawn. */
+/** Set while the active note or view should take the focus as soon as it is drawn. */
 export const noteWantsFocus = signal(false);
 
 const tabWith = (note: NoteRef) => tabs.value.find((tab) => keyOf(tab.note) === keyOf(note));
@@ -45,13 +58,26 @@ function update(tab: Tab, change: Partial<Tab>) {
   allTabs.value = tabs.value.map((one) => (one.id === tab.id ? { ...one, ...change } : one));
 }
 
-export function activate(tab: Tab) {
+export function activate(tab: Tab | ViewTab) {
   batch(() => {
     activeId.value = tab.id;
-    currentVaultId.value = tab.note.vault;
+    currentVaultId.value = "note" in tab ? tab.note.vault : tab.vault;
     wanted.value = null;
     chatInFront.value = drawerOpen.value = false;
   });
+}
+
+export function showView(kind: string, vault: string) {
+  const view = { id: `${kind} ${vault}`, kind, vault };
+  batch(() => {
+    if (!viewTabs.value.some(({ id }) => id === view.id)) allViews.value = [...viewTabs.value, view];
+    activate(view);
+    noteWantsFocus.value = true;
+  });
+}
+
+export function closeView({ id }: ViewTab) {
+  allViews.value = viewTabs.value.filter((view) => view.id !== id);
 }
 
 export type ShowOptions = OpenOptions & { editing?: boolean; focus?: boolean };
@@ -101,6 +127,11 @@ export async function closeTab(tab: Tab, { focus } = { focus: true }) {
   });
 }
 
+export async function closeActiveTab() {
+  if (activeView.value) closeView(activeView.value);
+  else if (activeTab.value) await closeTab(activeTab.value);
+}
+
 export function reopenTab() {
   const note = closed.pop();
   if (note) showNote(note, { newTab: true, focus: true });
@@ -127,9 +158,11 @@ export function moveTabs(moved: (note: NoteRef) => NoteRef) {
 }
 
 export function cycleTabs(step: 1 | -1) {
-  const at = tabs.value.findIndex((tab) => tab === activeTab.value);
-  const next = tabs.value.at((at + step) % tabs.value.length);
-  if (next) showNote(next.note, { focus: true });
+  const all = [...viewTabs.value, ...tabs.value];
+  const at = all.findIndex((tab) => tab === (activeView.value ?? activeTab.value));
+  const next = all.at((at + step) % all.length);
+  if (next && "note" in next) showNote(next.note, { focus: true });
+  else if (next) showView(next.kind, next.vault);
 }
 
 export async function travel(way: "back" | "forward") {
