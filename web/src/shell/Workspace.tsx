@@ -1,13 +1,21 @@
 import { NotePane } from "../notes/NotePane";
 import { chatInFront, chatOpen, chatSharesMainPane, detached, dock } from "../state/dock";
 import { chatHeight, chatWidth, setSidebar, sidebarShown, sidebarWidth } from "../state/panes";
-import { activeTab } from "../state/tabs";
+import { activeTab, activeView } from "../state/tabs";
 import { narrow } from "../state/theme";
 import { commands, keysOf } from "./commands";
 import { ChatPanel } from "./parts";
 import { Sidebar } from "./Sidebar";
 import { Splitter } from "./Splitter";
 import { TabBar } from "./TabBar";
+import { views } from "./views";
+
+function MainPane() {
+  if (activeTab.value) return <NotePane tab={activeTab.value} />;
+  const view = activeView.value;
+  const Pane = view && views[view.kind]?.Pane;
+  return Pane ? <Pane key={view.id} vault={view.vault} /> : <NoNote />;
+}
 
 function NoNote() {
   const { switcher, search, newNote, chat, palette } = commands;
@@ -25,7 +33,7 @@ function NoNote() {
 }
 
 export function Workspace() {
-  const tab = activeTab.value;
+  const tab = activeTab.value ?? activeView.value;
   const place = chatSharesMainPane() ? "main" : dock.value;
   const docked = chatOpen.value && !detached.value;
   const inFront = docked && place === "main" && (chatInFront.value || !tab);
@@ -42,7 +50,7 @@ export function Workspace() {
       {covered && <div class="scrim" onClick={() => setSidebar(false)} />}
       <main class="panes" data-chat={beside ? place : "main"} inert={covered}>
         <TabBar chatTab={docked && place === "main"} chatInFront={inFront} />
-        {!inFront && (tab ? <NotePane tab={tab} /> : <NoNote />)}
+        {!inFront && <MainPane />}
         {(beside || inFront) && (
           <div class="chat-pane">
             {place === "right" && (

@@ -45,6 +45,7 @@ const palette =
   () =>
     openDialog({ kind: "palette", start, newTab });
 const hasTab = () => tabs.activeTab.value;
+const hasAnyTab = () => tabs.activeTab.value ?? tabs.activeView.value;
 const hasSelection = () => selectedText.value;
 const onTab = (run: (tab: tabs.Tab) => unknown) => ({
   when: hasTab,
@@ -139,10 +140,10 @@ const table = {
     ...onTab(({ note }) => tabs.showNote(note, { focus: true })),
   },
   newTab: { label: "Open a note in a new tab", keys: "Alt+T", run: palette("", true) },
-  closeTab: { label: "Close the tab", keys: "Alt+W", ...onTab(tabs.closeTab) },
+  closeTab: { label: "Close the tab", keys: "Alt+W", when: hasAnyTab, run: tabs.closeActiveTab },
   reopenTab: { label: "Reopen the last closed tab", keys: "Alt+Shift+W", run: tabs.reopenTab },
-  nextTab: { label: "Next tab", keys: "Alt+]", ...onTab(() => tabs.cycleTabs(1)) },
-  previousTab: { label: "Previous tab", keys: "Alt+[", ...onTab(() => tabs.cycleTabs(-1)) },
+  nextTab: { label: "Next tab", keys: "Alt+]", when: hasAnyTab, run: () => tabs.cycleTabs(1) },
+  previousTab: { label: "Previous tab", keys: "Alt+[", when: hasAnyTab, run: () => tabs.cycleTabs(-1) },
   back: { label: "Go back", keys: "Alt+,", ...onTab(() => tabs.travel("back")) },
   forward: { label: "Go forward", keys: "Alt+.", ...onTab(() => tabs.travel("forward")) },
   review: { label: "Show saved answers to review", run: showAnswersToReview },
