@@ -5,6 +5,8 @@ The remote model is a hosted provider's connection whose address is a scripted l
 import json
 import re
 import stat
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from chatting import QUESTION, SOAK, Chat
@@ -93,6 +95,31 @@ def test_a_local_only_folder_is_searched_here_and_never_sent(ibid, remote, scrip
     ibid.run("local-only", "remove", "Zzprivate")
     ibid.run("ask", "--model", REMOTE, BONUS)
     assert "zzcoins" in remote.leaks()
+
+
+def test_a_plainly_named_ollama_model_that_its_cloud_backs_is_outside(ibid, remote):
+    bodies = []
+
+    class Ollama(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"])).decode()
+            reply = {"remote_host": "https://cloud.invalid", "capabilities": ["completion"]}
+            if self.path == "/api/chat":
+                bodies.append(body)
+                reply = {"message": {"role": "assistant", "content": "Noted."}, "done": True}
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(json.dumps(reply).encode() + b"\n")
+
+    ibid.run("local-only", "add", "Zzprivate")
+    with HTTPServer(("127.0.0.1", 0), Ollama) as ollama:
+        threading.Thread(target=ollama.serve_forever, args=(0.01,), daemon=True).start()
+        ibid.env["OLLAMA_HOST"] = f"127.0.0.1:{ollama.server_port}"
+        ibid.run("ask", "--model", "ollama:plain", BONUS)
+        ollama.shutdown()
+    [body] = bodies
+    assert "36 hours" in body and "zzcoins" not in body
+    assert ibid.run("sent", entries(ibid)[0]["id"]).stdout == body
 
 
 def test_no_tool_tells_an_mcp_client_of_it_by_any_name(ibid, remote):
@@ -188,6 +215,16 @@ def test_a_turn_that_listed_tags_is_kept_from_a_remote_model(app, remote, script
     assert "zztag" in scripted.results()[0]
     chat.ask(model=REMOTE)
     assert remote.leaks() == []
+
+
+def test_a_comparison_with_a_remote_model_does_without_it(ibid, app, remote, scripted):
+    close(app)
+    chat = Chat(app)
+    chat.ask(BONUS)
+    models = [f"{scripted.url}#near", REMOTE]
+    chat.ask(BONUS, compare=models, open=chat.note(SALARY_PATH), scope=chat.scope("file"))
+    ibid.run("chat", input=f"{BONUS}\n/compare {','.join(models)} {BONUS}\n")
+    assert len(remote.requests) == 2 and remote.leaks() == []
 
 
 def test_a_summary_and_the_screen_keep_it_too(app, remote, scripted):

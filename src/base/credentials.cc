@@ -177,12 +177,13 @@ std::string mask_of(Text credential) {
 template <typename Replacement>
 std::string replaced(Text text, const std::vector<Text>& parts, Replacement replacement) {
   std::string result;
-  const char* done = text.data();
+  std::size_t done = 0;
   for (const Text part : parts) {
-    result.append(done, part.data()).append(replacement(part));
-    done = part.data() + part.size();
+    const std::size_t start = part.begin() - text.begin();
+    result.append(text.substr(done, start - done)).append(replacement(part));
+    done = start + part.size();
   }
-  return result.append(done, text.data() + text.size());
+  return result.append(text.substr(done));
 }
 
 }  // namespace
