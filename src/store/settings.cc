@@ -19,6 +19,7 @@ std::span<const Setting* const> all_settings() {
                                         &kRerank,
                                         &kRewrite,
                                         &kEarlierAnswers,
+                                        &kTopics,
                                         &kScanLanguages,
                                         &kChatModel,
                                         &kContextTokens,

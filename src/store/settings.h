@@ -35,6 +35,7 @@ inline constexpr Setting kRewrite{
     "rewrite", "off", "Whether the chat model rewords a question before it is searched", "on|off"};
 inline constexpr Setting kEarlierAnswers{
     "earlier-answers", "on", "Whether earlier cited answers are searched too", "on|off"};
+inline constexpr Setting kTopics{"topics", "on", "Whether notes are grouped into topics", "on|off"};
 inline constexpr Setting kScanLanguages{"scan-languages", "eng",
                                         "The languages in which scans are read, such as eng+deu"};
 inline constexpr Setting kChatModel{"chat-model", "",
