@@ -74,6 +74,10 @@ class Ibid:
         output = run(self._on_vault("inspect", "--json", *paths), self._env).output
         return [json.loads(line) for line in output.split("\n") if line]
 
+    def problems(self, kind: str) -> list[Any]:
+        output = run(self._on_vault("problems", "--json", kind), self._env).output
+        return [json.loads(line) for line in output.split("\n") if line]
+
     def time_answer(self, model: str, question: str) -> tuple[float, str]:
         """The seconds from starting `ibid ask` to the model's first word, and the answer."""
         command = [*self._on_vault("ask", "--model", model), "--", question]
