@@ -6,7 +6,9 @@
 #include "app/connections/reach.h"
 #include "app/models/model_lists.h"
 #include "app/models/preferences.h"
+#include "app/turns/turn_models.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "connectors/web_search.h"
 #include "inference/search_model.h"
 #include "llm/ollama.h"
@@ -100,6 +102,10 @@ ModelInfo drop_model(App& app, std::string_view name, const Monitor& monitor) {
 std::string checked_setting(const Setting& setting, std::string_view value) {
   if (&setting == &setting::kSearchModel) return search_model(value).name;
   if (&setting == &setting::kChatModel) return ModelChoice::parse(value).text();
+  if (&setting == &setting::kStandBy && !trim(value).empty()) {
+    const std::string names = collapse_spaces(trim(value));
+    return checked_stand_by(std::ranges::to<std::vector<std::string>>(split(names, ' ')));
+  }
   if (&setting == &setting::kInstructions) check_instructions(value);
   if (&setting == &setting::kSearxng && !value.empty()) return checked_service_address(value);
   return checked_preference(setting, value);

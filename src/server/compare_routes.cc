@@ -15,7 +15,7 @@ namespace {
 
 Json stand_by_json(App& app) {
   Json models = Json::array();
-  for (const ModelChoice& model : stand_by_models(app)) {
+  for (const ModelChoice& model : stand_by_models(app.settings())) {
     models.push_back({{"name", model.text()}, {"local", !is_known_remote(app, model)}});
   }
   return {{"models", std::move(models)}};
@@ -43,7 +43,8 @@ void add_compare_routes(Router& router, Workspace& workspace) {
   });
   router.json("GET", "/api/stand-by", [&](const Request&) { return stand_by_json(app); });
   router.json("PUT", "/api/stand-by", [&](const Request& request) {
-    set_stand_by_models(app, request.json().at("models").get<std::vector<std::string>>());
+    const auto names = request.json().at("models").get<std::vector<std::string>>();
+    app.settings().set(setting::kStandBy, checked_stand_by(names));
     return stand_by_json(app);
   });
   router.json("POST", "/api/engine/restart", [&](const Request&) {

@@ -57,10 +57,13 @@ bool is_offered(const Tool& tool, Mode mode) {
 
 }  // namespace
 
+Settings settings_of(App& app, const Assistance& assistance) {
+  return assistance.vaults.empty() ? app.settings() : assistance.vaults.front()->settings();
+}
+
 Equipment equipment_for(App& app, const Assistance& assistance, const ModelChoice& choice,
                         ChatModel& model, const std::stop_token& stop) {
-  const Settings settings =
-      assistance.vaults.empty() ? app.settings() : assistance.vaults.front()->settings();
+  const Settings settings = settings_of(app, assistance);
   const std::string instructions = instructions_for(app, settings, choice);
   if (assistance.mode == Mode::notes || assistance.vaults.empty()) {
     return {.instructions = instructions};

@@ -32,6 +32,9 @@ struct Assistance {
   Guidance guidance;
 };
 
+// Those of the first vault, if there is one.
+Settings settings_of(App& app, const Assistance& assistance);
+
 // Finds out whether the model calls tools, if that matters and is not known.
 Equipment equipment_for(App& app, const Assistance& assistance, const ModelChoice& choice,
                         ChatModel& model, const std::stop_token& stop);

@@ -63,7 +63,8 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
     if (model->provider != ModelChoice::Provider::built_in) {
       on_event({Event::Kind::status, "Reaching the model"});
     }
-    return open_turn_model(app, outflow, *model, reach.compared, options, on_event, monitor.stop);
+    return open_turn_model(app, settings_of(app, assistance), outflow, *model, reach.compared,
+                           options, on_event, monitor.stop);
   };
   const auto no_tools = [&](ChatModel& reached) {
     return equipment_for(app, {}, *model, reached, monitor.stop);
@@ -217,7 +218,8 @@ Answer ask(App& app, const History& history, std::string_view question, const Re
   };
   // A paused task's results may be from a tool server that only its own model may use.
   return reach.compared.empty() && assistance.earlier.empty()
-             ? with_stand_by(app, model, watched, monitor.stop, attempt)
+             ? with_stand_by(app, settings_of(app, assistance), model, watched, monitor.stop,
+                             attempt)
              : attempt(model, watched);
 }
 

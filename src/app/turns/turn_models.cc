@@ -125,8 +125,8 @@ class Attempts {
 
 }  // namespace
 
-std::unique_ptr<ChatModel> open_turn_model(App& app, const Outflow& outflow,
-                                           const ModelChoice& choice,
+std::unique_ptr<ChatModel> open_turn_model(App& app, const Settings& settings,
+                                           const Outflow& outflow, const ModelChoice& choice,
                                            std::span<const ModelChoice> compared,
                                            const ModelOptions& options, const EventSink& on_event,
                                            const std::stop_token& stop) {
@@ -142,7 +142,7 @@ std::unique_ptr<ChatModel> open_turn_model(App& app, const Outflow& outflow,
     Comparison::Entrant& entrant = entrants.emplace_back(compared[i].text());
     try {
       entrant.model = opening[i].get();
-      entrant.instructions = instructions_for(app, app.settings(), compared[i]);
+      entrant.instructions = instructions_for(app, settings, compared[i]);
       is_for_outside = is_for_outside || (compared[i] == choice && !entrant.model->is_local());
     } catch (const Error& error) {
       check_stop(stop);
@@ -157,10 +157,11 @@ std::unique_ptr<ChatModel> open_turn_model(App& app, const Outflow& outflow,
   return std::make_unique<Comparison>(std::move(entrants));
 }
 
-Answer with_stand_by(App& app, const std::optional<ModelChoice>& model, const EventSink& on_event,
-                     const std::stop_token& stop, const Attempt& attempt) {
+Answer with_stand_by(App& app, const Settings& settings, const std::optional<ModelChoice>& model,
+                     const EventSink& on_event, const std::stop_token& stop,
+                     const Attempt& attempt) {
   if (!model || model->provider == Provider::agent) return attempt(model, on_event);
-  std::vector<ModelChoice> waiting = stand_by_models(app);
+  std::vector<ModelChoice> waiting = stand_by_models(settings);
   std::erase(waiting, *model);
   Attempts attempts(app, on_event, stop, attempt);
   for (ModelChoice current = *model;;) {
@@ -186,22 +187,22 @@ Answer with_stand_by(App& app, const std::optional<ModelChoice>& model, const Ev
   }
 }
 
-std::vector<ModelChoice> stand_by_models(App& app) {
+std::vector<ModelChoice> stand_by_models(const Settings& settings) {
   std::vector<ModelChoice> models;
-  const std::string names = collapse_spaces(app.settings().text(setting::kStandBy));
+  const std::string names = collapse_spaces(settings.text(setting::kStandBy));
   for (const std::string_view name : split(names, ' ')) {
     try {
       ModelChoice model = ModelChoice::parse(name);
       if (model.provider == Provider::agent || std::ranges::contains(models, model)) continue;
       if (models.size() < kMostStandBy) models.push_back(std::move(model));
     } catch (const Error&) {
-      continue;  // `ibid config set` takes any text.
+      continue;  // Such as the one empty name of an empty list.
     }
   }
   return models;
 }
 
-void set_stand_by_models(App& app, std::span<const std::string> names) {
+std::string checked_stand_by(std::span<const std::string> names) {
   if (names.size() > kMostStandBy)
     fail(Fault::limit, "name at most {} stand-by models", kMostStandBy);
   std::vector<std::string> texts;
@@ -212,7 +213,7 @@ void set_stand_by_models(App& app, std::span<const std::string> names) {
       fail(Fault::usage, "a model with a space in its name cannot stand by");
     }
   }
-  app.settings().set(setting::kStandBy, join(texts, " "));
+  return join(texts, " ");
 }
 
 }  // namespace ibid
