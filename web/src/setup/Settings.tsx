@@ -69,6 +69,16 @@ const SEARCH_SETTINGS: Record<string, string> = {
   "scan-languages": "Languages of scans",
 };
 
+const LABELS: Record<string, string> = {
+  ...SEARCH_SETTINGS,
+  "max-steps": "Steps of a task",
+  "max-task-time": "Time for a task",
+  "card-time": "Time for an approval",
+  "stall-time": "Offer a restart after",
+  connect: "MCP clients",
+};
+const labelOf = (name: string) => LABELS[name] ?? capitalised(name.replaceAll("-", " "));
+
 function SettingRow({ setting: { name, value, fallback, help, choices } }: { setting: Setting }) {
   const [text, setText] = useState(value ?? "");
   const action = useAction();
@@ -82,9 +92,7 @@ function SettingRow({ setting: { name, value, fallback, help, choices } }: { set
     <>
       <label class="setting">
         <span class="grow">
-          <span class="item-name">
-            {SEARCH_SETTINGS[name] ?? capitalised(name.replaceAll("-", " "))}
-          </span>
+          <span class="item-name">{labelOf(name)}</span>
           <span class="muted item-detail">{help}</span>
         </span>
         {choices?.join() === "on,off" ? (
@@ -115,7 +123,7 @@ function SettingRow({ setting: { name, value, fallback, help, choices } }: { set
   );
 }
 
-const SET_ELSEWHERE = ["ai", "chat-model", "instructions", "context-tokens", "max-calls", "timeout", "keep-loaded"];
+const SET_ELSEWHERE = ["ai", "chat-model", "instructions", "context-tokens", "max-calls", "timeout", "keep-loaded", "stand-by", "remote-ollama"];
 
 function SettingRows({ search }: { search: boolean }) {
   const { data, error } = useFetched(() => api.get<{ settings: Setting[] }>("/settings"), []);
@@ -165,26 +173,44 @@ const SECTIONS: Record<SettingsSection, { icon: Icon; Body: ComponentType }> = {
   shortcuts: { icon: Keyboard, Body: Shortcuts },
 };
 
+const GROUPS: Record<string, SettingsSection[]> = {
+  App: ["general", "editor", "features", "shortcuts", "advanced"],
+  Notes: ["folders", "search", "privacy"],
+  AI: ["models", "connections", "agents", "tools", "web-search", "connect"],
+};
+
+function SectionButton({ name, current }: { name: SettingsSection; current: boolean }) {
+  const Glyph = SECTIONS[name].icon;
+  return (
+    <button
+      class="option row"
+      aria-current={current}
+      autofocus={current}
+      onClick={() => openDialog({ kind: "settings", section: name })}
+    >
+      <Glyph size={15} class="muted" aria-hidden />
+      {labelOf(name)}
+    </button>
+  );
+}
+
 export function Settings({ section }: { section: SettingsSection }) {
   const { Body } = SECTIONS[section];
   return (
     <Dialog bare title="Settings" class="settings" onClose={closeDialog}>
       <nav aria-label="Sections">
-        {Object.entries(SECTIONS).map(([name, { icon: Glyph }]) => (
-          <button
-            class="option row"
-            aria-current={name === section}
-            autofocus={name === section}
-            onClick={() => openDialog({ kind: "settings", section: name as SettingsSection })}
-          >
-            <Glyph size={15} class="muted" aria-hidden />
-            {capitalised(name.replace("-", " "))}
-          </button>
+        {Object.entries(GROUPS).map(([group, names]) => (
+          <>
+            <span class="muted settings-group">{group}</span>
+            {names.map((name) => (
+              <SectionButton name={name} current={name === section} />
+            ))}
+          </>
         ))}
       </nav>
       <div class="settings-page">
         <div class="dialog-head">
-          <h2>{capitalised(section.replace("-", " "))}</h2>
+          <h2>{labelOf(section)}</h2>
           <IconButton icon={X} label="Close" onClick={closeDialog} />
         </div>
         <div class="stack" key={section} tabIndex={section === "shortcuts" ? 0 : undefined}>

@@ -9,6 +9,9 @@ export const activeNote = shared<NamedNote | null>("activeNote", null);
 /** The note most recently open, even if its tab was closed or the app restarted. */
 export const lastNote = remembered<NamedNote | null>("lastNote", null);
 
+/** Whether the chat on screen has a model of its own, and so needs no default. */
+export const chatHoldsModel = shared("chatHoldsModel", false);
+
 /** The active note, with its selection and any text that is not saved yet. */
 export const openContext = inMainWindow<[], Ask["open"]>("openContext");
 /** Saves unsaved edits. Rejects, with a message for the user, if the active note's cannot be. */
