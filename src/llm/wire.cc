@@ -129,7 +129,8 @@ std::optional<double> asked_wait(const HttpResponse& response) {
 
 // How long to wait before another attempt; nothing if none is worth making.
 std::optional<Millis> retry_wait(const HttpResponse& response, Millis backoff) {
-  constexpr std::array kPassing{408, 409, 429, 500, 502, 503, 504, 529};
+  // From 520 on, they are a gateway's, or say "overloaded".
+  constexpr std::array kPassing{408, 409, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524, 529};
   const auto told = response.headers.find("x-should-retry");
   const bool passing = told == response.headers.end()
                            ? std::ranges::contains(kPassing, response.status)

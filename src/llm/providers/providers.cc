@@ -38,6 +38,11 @@ bool is_about_replay(std::string_view refusal) {
                              [&](const char* word) { return lower.contains(word); });
 }
 
+// Of the adapters' optional fields.
+bool carries_effort(std::string_view field) {
+  return field == "effort" || field == "hinking" || field == "chat_template_kwargs";
+}
+
 class ProviderModel final : public ChatModel {
  public:
   ProviderModel(ProviderAccess access, std::string name, ModelOptions options, std::stop_token stop)
@@ -79,7 +84,7 @@ class ProviderModel final : public ChatModel {
       } catch (const Error& error) {
         if (error.fault() != Fault::usage) throw;
         const auto changed = [&] { return adapter_.body(prepare(request, model)) != body; };
-        if (!adapt_to(error.what(), request, changed)) throw;
+        if (!adapt_to(error.what(), request, outgoing.effort, changed)) throw;
       }
     }
   }
@@ -91,7 +96,7 @@ class ProviderModel final : public ChatModel {
   }
 
   // Whether there is now another request to try.
-  bool adapt_to(std::string_view refusal, const ChatRequest& request,
+  bool adapt_to(std::string_view refusal, const ChatRequest& request, std::string_view effort,
                 const std::function<bool()>& changed) {
     // A signature may cover all that came before it, which a full context shortens.
     if (is_about_replay(refusal)) {
@@ -99,7 +104,12 @@ class ProviderModel final : public ChatModel {
       if (changed()) return true;
     }
     return std::ranges::any_of(adapter_.optional_fields, [&](std::string_view field) {
-      return refusal.contains(field) && refused_.insert(field).second && changed();
+      if (!refusal.contains(field) || !refused_.insert(field).second || !changed()) return false;
+      // Without it the model would answer, and charge, at a level that the user did not choose.
+      if (effort.empty() || !carries_effort(field)) return true;
+      refused_.erase(field);
+      fail(Fault::usage, "{} refused the reasoning effort \"{}\", so choose another: {}", name_,
+           effort, refusal);
     });
   }
 

@@ -113,6 +113,16 @@ TEST(Providers, ARefusedOptionIsLeftOutAndTheRestStays) {
   EXPECT_EQ(openai.requests(), 3);
 }
 
+TEST(Providers, ARefusedEffortIsNotLeftOut) {
+  for (const char* id : {"openai", "anthropic", "gemini", "openrouter"}) {
+    ScriptedProvider provider(id);
+    provider.options.effort = "low";
+    provider.script({refusal("Thinking effort is not supported."), provider.yes()});
+    EXPECT_THAT(provider.failure().what(), HasSubstr("refused the reasoning effort \"low\"")) << id;
+    EXPECT_EQ(provider.requests(), 1) << id;
+  }
+}
+
 TEST(Providers, ASignatureThatIsRefusedIsDroppedForGoodAndLaterOnesAreKept) {
   ScriptedProvider claude("anthropic", 1);
   claude.options.effort = "on";
