@@ -193,3 +193,11 @@ def test_a_real_llama_server_answers_within_the_context_that_it_has(llama_server
             )
             with DIRECT.open(post) as response:
                 assert b"[DONE]" in response.read()
+
+
+def test_an_odd_entry_in_a_list_of_models_spoils_nothing(ibid, scripted):
+    odd = [{"id": name} for name in (" ", "padded ", "bell\x07")]
+    scripted.listed = [*odd, {"id": "good", "name": "\x1b[31m", "supported_parameters": []}]
+    ibid.without_models().run("connection", "add", "team", "--address", scripted.url)
+    listed = ibid.run("model", "list").stdout
+    assert listed.count("@team/") == 1 and "@team/good" in listed and "\x1b" not in listed

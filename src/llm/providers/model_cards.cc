@@ -21,6 +21,10 @@ bool mentions(std::string_view name, std::initializer_list<std::string_view> wor
   return std::ranges::any_of(words, [&](auto word) { return name.contains(word); });
 }
 
+bool has_controls(std::string_view text) {
+  return std::ranges::any_of(text, [](char c) { return is_ascii(c) && c < ' '; });
+}
+
 bool lists(const Json& list, std::string_view word) {
   return std::ranges::contains(list, Json(word));
 }
@@ -39,7 +43,7 @@ int first_count(const Json& object, std::initializer_list<std::string_view> name
   return 0;
 }
 
-// OpenAI's list has only names. A level that a model turns out to refuse is left out on sending.
+// OpenAI's list has only names. A level that a model turns out to refuse gives an error.
 void add_openai_family(ModelFacts& facts) {
   std::string_view name = facts.name;
   if (name.starts_with("ft:")) name.remove_prefix(3);
@@ -175,7 +179,8 @@ std::optional<ModelFacts> read_card(const Dialect& dialect, const Json& card) {
   using enum Dialect::Wire;
   std::string name = text_in(card, dialect.wire == gemini ? "name" : "id");
   if (dialect.wire == gemini && name.starts_with("models/")) name.erase(0, 7);
-  if (name.empty()) return std::nullopt;
+  // Such a name could not be chosen, or read back from a stored list.
+  if (name.empty() || trim(name) != name || has_controls(name)) return std::nullopt;
   ModelFacts facts = facts_by_name(dialect, name);
   bool writes = true;
   if (dialect.wire == responses) {
@@ -193,6 +198,7 @@ std::optional<ModelFacts> read_card(const Dialect& dialect, const Json& card) {
   } else {
     writes = add_compatible_card(dialect, card, facts);
   }
+  if (has_controls(facts.label)) facts.label.clear();
   return writes ? std::optional(std::move(facts)) : std::nullopt;
 }
 
