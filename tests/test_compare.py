@@ -178,6 +178,16 @@ def test_stand_by_models_take_over_in_order_but_never_from_local_to_remote(ibid,
     assert not far.requests and not far.probes and not cloud.requests
 
 
+def test_a_vault_has_its_own_stand_by_models_and_instructions(ibid, model):
+    first, second = fails(model("first")), model("second")
+    assert "agent" in ibid.run("config", "set", "stand-by", "agent:codex", status=2).stderr
+    for name, value in [("stand-by", second.choice), ("instructions", "Speak like a pirate.")]:
+        ibid.run("config", "set", "--vault", ibid.vault, name, value)
+    assert ibid.json("ask", *options(first), QUESTION)["stand_by"] == second.choice
+    ibid.run("ask", *options(first, second), QUESTION)
+    assert ["pirate" in second.prompt(at) for at in (0, 1)] == [True, True]
+
+
 def test_a_stand_by_gets_no_more_than_it_may_read(ibid, model):
     keep_a_secret(ibid)
     first, far = fails(model("first", remote=True)), model("far", remote=True)
