@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { ask, button } from "./chatting.ts";
-import { expect, expectAccessible, test as base } from "./fixtures.ts";
+import { expect, expectAccessible, openByName, test as base } from "./fixtures.ts";
 
 const CARDS = [
   {
@@ -67,6 +67,19 @@ test("a remote model is found, pinned and picked for one chat", async ({
   await button(app, "New chat").click();
   await expect(button(app, "Model: scripted")).toBeVisible();
   await expect(app.locator(".status-bar")).toContainText("Stays on this machine");
+});
+
+test("a selection can be rewritten by the chat's own model", async ({ ibid, provider, app }) => {
+  void provider;
+  await ibid.add("Shed.md", "Rusty spade\n");
+  await button(app, /^Model:/).click();
+  await option(app, "Get its models").click();
+  await option(app, "Acme Sage").click();
+  await openByName(app, "Shed");
+  await app.keyboard.press("ControlOrMeta+e");
+  await app.locator(".cm-line", { hasText: "Rusty" }).click();
+  await app.keyboard.press("Shift+Home");
+  await expect(app.getByRole("group", { name: "Selection" })).toContainText("Rewrite");
 });
 
 test("what is set for models reaches the prompt, and its share is shown", async ({

@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import { hasStatus } from "../api/client";
 import { appState, currentVault, notesChanged } from "../state/app";
-import { chatRequests, openNote } from "../state/bridge";
+import { chatHoldsModel, chatRequests, openNote } from "../state/bridge";
 import { requestChat } from "../state/dock";
 import { createNote } from "../state/documents";
 import { isChatWindow } from "../state/link";
@@ -26,7 +26,8 @@ export async function openMemory(vault = currentVault.value?.id) {
 
 export function canChangeSelection() {
   const note = activeDocument.value?.note.value;
-  return Boolean(selectedText.value && appState.value.model && note && !note.read_only);
+  const hasModel = appState.value.model ?? (appState.value.ai && chatHoldsModel.value);
+  return Boolean(selectedText.value && hasModel && note && !note.read_only);
 }
 
 export function rewriteSelection() {

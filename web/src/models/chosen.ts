@@ -5,6 +5,8 @@ import type { Conversation, State } from "../api/types";
 import { adopt, conversation, conversationId, openConversation, turns } from "../chat/conversation";
 import { chosenScope } from "../chat/draft";
 import { appState } from "../state/app";
+import { chatHoldsModel } from "../state/bridge";
+import { detached } from "../state/dock";
 import { modelLabel } from "../ui/format";
 import type { Pickable, Preferences } from "./types";
 
@@ -34,7 +36,12 @@ function describe() {
   return () => asking.abort();
 }
 // Once the chat's modules, some of which import this one, have all loaded.
-queueMicrotask(() => effect(describe));
+queueMicrotask(() => {
+  effect(describe);
+  effect(() => {
+    if (!detached.value) chatHoldsModel.value = Boolean(conversation.value?.choice);
+  });
+});
 
 export const chatModel = computed(() => {
   const model = chosen.value;
