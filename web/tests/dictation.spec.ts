@@ -1,3 +1,4 @@
+import type { Route } from "@playwright/test";
 import { execFileSync, spawnSync } from "node:child_process";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -41,6 +42,14 @@ test("dictated words join the draft, and nothing is sent", async ({ app, ibid })
   await app.getByRole("button", { name: "Cancel dictation" }).click();
   await expect(app.getByRole("group", { name: "Dictation" })).toBeHidden();
   await expect(box).toHaveValue(dictated);
+
+  // The chat is closed before the microphone is on.
+  const held = new Promise<Route>((got) => void app.route("**/api/dictation*", got, { times: 1 }));
+  await app.getByRole("button", { name: "Dictate" }).click();
+  await app.getByRole("button", { name: "Hide the chat" }).click();
+  await expect(box).toBeHidden();
+  await app.getByRole("button", { name: "Show the chat" }).click();
+  await (await held).continue();
 
   await ibid.api("PUT", "/settings/dictation-model", { value: "nobody/absent" });
   await app.getByRole("button", { name: "Dictate" }).click();

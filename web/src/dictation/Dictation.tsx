@@ -65,7 +65,13 @@ function Doing() {
 
 /** The microphone is never left on behind a closed chat. */
 export function DictationStrip() {
-  useEffect(() => () => void (phase.value.name === "recording" && toggleDictation()), []);
+  useEffect(
+    () => () => {
+      if (phase.value.name === "recording") toggleDictation();
+      else if (phase.value.name === "opening") cancelDictation();
+    },
+    [],
+  );
   if (phase.value.name === "idle" || phase.value.name === "opening") return null;
   return (
     <div class="dictation row" role="group" aria-label="Dictation">
