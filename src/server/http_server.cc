@@ -190,7 +190,8 @@ class Site {
     const bool is_owner = is_secret(given, "Bearer " + tokens_.app);
     if (request.path == kMcpPath) {
       if (is_owner || is_secret(given, "Bearer " + tokens_.mcp)) return std::nullopt;
-      return failure(401, "unauthorized", "send the token that ibid shows in Settings, Connect");
+      return failure(401, "unauthorized",
+                     "send the token that ibid shows in Settings, MCP clients");
     }
     if (is_owner || !request.path.starts_with("/api/")) return std::nullopt;
     return failure(401, "unauthorized",

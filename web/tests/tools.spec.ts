@@ -34,7 +34,7 @@ test("a server is added and bound, and a client is given its line", async ({
   await toggle("edit_note").click();
   await expect(toggle("edit_note")).not.toBeChecked();
 
-  await app.getByRole("button", { name: "Connect", exact: true }).click();
+  await app.getByRole("button", { name: "MCP clients", exact: true }).click();
   const line = app.getByRole("dialog").locator("pre");
   await app.getByRole("switch", { name: /edit without asking/ }).click();
   await expect(line).toContainText(`mcp --vault ${ibid.root} --allow-writes`);
