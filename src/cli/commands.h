@@ -34,6 +34,11 @@ struct Call {
   std::string field;  // One of a model's own settings.
   bool refresh = false;
   std::vector<std::string> notes;  // Or the names of tools.
+  // Of a graph or a timeline.
+  bool by_topic = false;
+  bool dated_only = false;
+  std::size_t depth = 1;
+  std::string unit;
   // Of an MCP server.
   std::vector<std::string> command;
   std::vector<std::string> variables;

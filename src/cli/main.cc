@@ -6,6 +6,7 @@
 #include "cli/agent_commands.h"
 #include "cli/commands.h"
 #include "cli/connection_commands.h"
+#include "cli/graph_commands.h"
 #include "cli/model_commands.h"
 #include "cli/terminal.h"
 #include "document/extract.h"
@@ -24,6 +25,7 @@ class CommandLine {
     declare_serving();
     declare_asking();
     declare_vaults();
+    declare_graphs();
     declare_changes();
     declare_privacy();
     declare_tools();
@@ -141,6 +143,26 @@ class CommandLine {
     searching->footer(
         "A \"phrase\" must occur, and a -word must not. With - as the query, each line of standard "
         "input is one.\nExample: ibid search '\"retry budget\" billing -draft'");
+  }
+
+  void declare_graphs() {
+    CLI::App* linking = vault_command("graph", "Show how the notes are linked", graph);
+    linking->add_option("NOTE", call_.text, "Only around this note");
+    linking->add_option("--depth", call_.depth, "How many links away from it")
+        ->check(CLI::Range(1, 3));
+    linking->add_flag("--topics", call_.by_topic, "Group by topic instead of by folder");
+
+    CLI::App* dating = vault_command("timeline", "List the notes by date", timeline);
+    dating->add_option("--by", call_.unit, "The length of a period")
+        ->check(CLI::IsMember({"day", "week", "month", "year"}));
+    dating->add_flag("--dated", call_.dated_only, "Leave out notes with no date of their own");
+    dating->add_flag("--topics", call_.by_topic, "Name each note's topic");
+    free_text(dating, "[WHEN]");
+    dating->footer("Example: ibid timeline --by week last month");
+
+    CLI::App* relating = vault_command("related", "List the notes related to one", related);
+    relating->add_option("NOTE", call_.text)->required();
+    relating->add_option("--limit", call_.limit, "How many notes")->check(CLI::Range(1, 100));
   }
 
   void declare_vaults() {

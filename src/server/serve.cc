@@ -16,6 +16,7 @@
 #include "server/agent_routes.h"
 #include "server/compare_routes.h"
 #include "server/connection_routes.h"
+#include "server/graph_routes.h"
 #include "server/help_routes.h"
 #include "server/http_server.h"
 #include "server/mcp_routes.h"
@@ -84,6 +85,7 @@ void run_server(const Home& home, const ServeOptions& options,
   add_state_routes(router, workspace, models, turns, start_vault);
   add_note_routes(router, workspace);
   add_panel_routes(router, workspace);
+  add_graph_routes(router, workspace);
   add_chat_routes(router, workspace, turns);
   add_keep_routes(router, workspace);
   add_card_routes(router, workspace);

@@ -1,5 +1,6 @@
 #include "tools/registry.h"
 
+#include "tools/insight/graph_tools.h"
 #include "tools/web/web_tool.h"
 #include "tools/writing/setting_tool.h"
 
@@ -12,6 +13,7 @@ std::span<const Tool> built_in_tools() {
          {read_tools, note_tools, file_tools, task_tools, memory_tools, help_tools}) {
       all.append_range(group());
     }
+    all.append_range(graph_tools());
     all.push_back(agent_program_tool());
     all.push_back(web_search_tool());
     return all;
