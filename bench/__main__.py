@@ -11,6 +11,7 @@ from bench import (
     BenchError,
     app,
     claims,
+    contradictions,
     embedding,
     evidence,
     first_word,
@@ -40,6 +41,9 @@ BENCHMARKS = {
     "quality": Benchmark(quality.TITLE, quality.measure, quality.add_options),
     "evidence": Benchmark(evidence.TITLE, evidence.measure, evidence.add_options),
     "claims": Benchmark(claims.TITLE, claims.measure, claims.add_options),
+    "contradictions": Benchmark(
+        contradictions.TITLE, contradictions.measure, contradictions.add_options
+    ),
     "hybrid": Benchmark(hybrid.TITLE, hybrid.measure, hybrid.add_options),
     "embedding": Benchmark(embedding.TITLE, embedding.measure, embedding.add_options),
     "first-word": Benchmark(first_word.TITLE, first_word.measure, first_word.add_options),

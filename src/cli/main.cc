@@ -8,6 +8,7 @@
 #include "cli/connection_commands.h"
 #include "cli/graph_commands.h"
 #include "cli/model_commands.h"
+#include "cli/problem_commands.h"
 #include "cli/terminal.h"
 #include "document/extract.h"
 
@@ -174,6 +175,16 @@ class CommandLine {
     vault_command("doctor", "Check the set-up", doctor);
     vault_command("verify", "Check the citations of saved answers", verify)
         ->add_option("NOTE", call_.notes, "By default, every saved answer of the vault");
+    vault_command("problems", "List contradictions, broken links, stale citations and orphans",
+                  problems)
+        ->add_option("KIND", call_.text,
+                     "contradictions, broken-links, stale-citations, orphans or dismissed");
+    CLI::App* settling = vault_command("settle", "Say what a contradiction is", settle);
+    settling->add_option("ID", call_.text, "As `ibid problems` shows it")->required();
+    settling
+        ->add_option("HOW", call_.value,
+                     "newer or older (of its first note), contradicting, dismiss or restore")
+        ->required();
     CLI::App* scoring = vault_command("eval", "Score search on questions with known answers", eval);
     scoring->add_option("DIR", call_.text,
                         "A judged set in BEIR's layout; by default, the vault's past questions");

@@ -21,6 +21,7 @@
 #include "server/http_server.h"
 #include "server/mcp_routes.h"
 #include "server/privacy_routes.h"
+#include "server/problem_routes.h"
 #include "server/web_search_routes.h"
 #include "server/workspace_routes.h"
 
@@ -93,6 +94,7 @@ void run_server(const Home& home, const ServeOptions& options,
   add_version_routes(router, workspace);
   add_file_routes(router, workspace);
   add_task_routes(router, workspace);
+  add_problem_routes(router, workspace);
   add_privacy_routes(router, workspace);
   add_agent_routes(router, workspace);
   add_compare_routes(router, workspace);

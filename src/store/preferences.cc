@@ -31,6 +31,7 @@ std::span<const Preference> preferences() {
       {kDailyTemplate, note, "Daily notes template", "features", "daily note template"},
       {kInbox, note, "Inbox", "features", "inbox note"},
       {kAnswersFolder, place, "Answers folder", "features"},
+      {kContradictionModel, option, "Let the model judge doubtful contradictions", "features"},
       {kRerank, option, "Rerank the best passages", "search", "reranking|reranker"},
       {kRewrite, option, "Reword questions", "search", "question rewording|question rewriting"},
       // With it on, a remote model is sent more.

@@ -20,6 +20,7 @@ std::span<const Setting* const> all_settings() {
                                         &kRewrite,
                                         &kEarlierAnswers,
                                         &kTopics,
+                                        &kContradictionModel,
                                         &kScanLanguages,
                                         &kChatModel,
                                         &kContextTokens,

@@ -36,6 +36,9 @@ inline constexpr Setting kRewrite{
 inline constexpr Setting kEarlierAnswers{
     "earlier-answers", "on", "Whether earlier cited answers are searched too", "on|off"};
 inline constexpr Setting kTopics{"topics", "on", "Whether notes are grouped into topics", "on|off"};
+inline constexpr Setting kContradictionModel{
+    "contradiction-model", "off",
+    "Whether a local chat model reads the pairs of facts that the rules cannot decide", "on|off"};
 inline constexpr Setting kScanLanguages{"scan-languages", "eng",
                                         "The languages in which scans are read, such as eng+deu"};
 inline constexpr Setting kChatModel{"chat-model", "",

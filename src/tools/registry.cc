@@ -1,6 +1,7 @@
 #include "tools/registry.h"
 
 #include "tools/insight/graph_tools.h"
+#include "tools/insight/problems.h"
 #include "tools/web/web_tool.h"
 #include "tools/writing/setting_tool.h"
 
@@ -14,6 +15,7 @@ std::span<const Tool> built_in_tools() {
       all.append_range(group());
     }
     all.append_range(graph_tools());
+    all.push_back(list_problems_tool());
     all.push_back(agent_program_tool());
     all.push_back(web_search_tool());
     return all;

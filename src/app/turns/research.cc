@@ -7,6 +7,7 @@
 #include "app/assistant/setting_words.h"
 #include "app/assistant/todo.h"
 #include "app/help/help_question.h"
+#include "app/insight/contradiction_turn.h"
 #include "app/insight/insight_turn.h"
 #include "app/turns/filtering.h"
 #include "app/turns/finding.h"
@@ -107,6 +108,10 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
   }
 
   TurnSearch search(used, on_event, monitor);
+  Disputes disputes(used, on_event, monitor);
+  const auto find_evidence = [&](const Query& query, Readership readership) {
+    return disputes.with_both_sides(search.find_evidence(query, readership));
+  };
   const auto equip = [&](ChatModel& reached) {
     Equipment equipment = equipment_for(app, assistance, *model, reached, monitor.stop);
     equipment.on_result = std::bind_front(&NotesUsed::add_result, &used_notes);
@@ -124,20 +129,20 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
   });
   History before = history;
   if (of_card) before.asked.clear();
-  Answer answer =
-      answer_with_web(app, assistance, reach.conversation, question, before,
-                      {.has_notes = notes > 0 || is_task || has_images,
-                       .rewrite = rewrite,
-                       .pinned = used.pinned,
-                       .images = reach.images,
-                       .find_evidence = std::bind_front(&TurnSearch::find_evidence, &search),
-                       .model = open_model,
-                       .embed = std::bind_front(&TurnSearch::embed, &search),
-                       .equip = equip,
-                       .memory = model ? memory_text(assistance, reach.off_limits) : "",
-                       .steering = assistance.guidance.steering.get(),
-                       .on_event = on_event,
-                       .stop = monitor.stop});
+  Answer answer = answer_with_web(app, assistance, reach.conversation, question, before,
+                                  {.has_notes = notes > 0 || is_task || has_images,
+                                   .rewrite = rewrite,
+                                   .pinned = used.pinned,
+                                   .images = reach.images,
+                                   .find_evidence = find_evidence,
+                                   .model = open_model,
+                                   .embed = std::bind_front(&TurnSearch::embed, &search),
+                                   .equip = equip,
+                                   .memory = model ? memory_text(assistance, reach.off_limits) : "",
+                                   .steering = assistance.guidance.steering.get(),
+                                   .on_event = on_event,
+                                   .stop = monitor.stop});
+  disputes.mark(answer);
   if (Json mentions = known_mentions(reach.vaults, answer.text); !mentions.empty()) {
     add_detail(on_event, "mentions", std::move(mentions));
   }

@@ -3,6 +3,7 @@ import type { Call, Card as WaitingCard, Limit, Mode } from "../assistant/types"
 import type { CompareDetails } from "../compare/types";
 import type { DocsDetail } from "../help/types";
 import type { ContextSpent } from "../models/types";
+import type { Dispute } from "../problems/types";
 import type { SentDetail } from "../privacy/types";
 
 export type NoteRef = { vault: string; path: string };
@@ -157,7 +158,7 @@ export type Turn = {
   reasoning: string;
   text: string;
   sources: Source[];
-  status?: "grounded" | "check_citations" | "unverified" | "not_from_notes" | "no_match";
+  status?: "grounded" | "check_citations" | "unverified" | "not_from_notes" | "no_match" | "sources_disagree";
   cautions: string[];
   usage?: Usage;
   /** The model's whole name. */
@@ -201,6 +202,7 @@ export type Card = {
 };
 export type Details = CompareDetails & {
   docs?: DocsDetail;
+  disputes?: Dispute[];
   quote?: Quoted;
   sent?: SentDetail;
   rewritten?: string;

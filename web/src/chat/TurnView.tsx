@@ -137,6 +137,7 @@ export function TurnView({ turn: shown }: { turn: Signal<Turn> }) {
         <Sources
           sources={sources}
           connections={details.connections}
+          disputes={details.disputes}
           open={sourcesOpen}
           onToggle={setSourcesOpen}
         />

@@ -1,6 +1,7 @@
 import { ArrowLeft, ArrowRight, BookOpen, Ellipsis, FileX, Pencil } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import type { Note } from "../api/types";
+import { DisagreementStrip } from "../problems/DisagreementStrip";
 import { buttonFor, commands } from "../shell/commands";
 import { noteItems } from "../shell/noteMenu";
 import { Editor, Reader } from "../shell/parts";
@@ -97,6 +98,7 @@ export function NotePane({ tab }: { tab: Tab }) {
       {note?.saved_answer && !open.unreadable.value && (
         <ChecksStrip key={`checks ${key}`} note={note} />
       )}
+      {note && <DisagreementStrip key={`disagreements ${key}`} note={tab.note} />}
       <Body key={key} tab={tab} open={open} />
       <SelectionBar />
     </div>

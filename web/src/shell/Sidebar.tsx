@@ -14,6 +14,7 @@ import {
   Settings,
   SquarePen,
   SquareTerminal,
+  Stethoscope,
   Undo2,
   Users,
 } from "lucide-preact";
@@ -70,6 +71,7 @@ const VIEWS: [SidebarView, Icon, string][] = [
   ["people", Users, "People"],
   ["tags", Hash, "Tags"],
   ["calendar", CalendarDays, "Calendar"],
+  ["problems", Stethoscope, "Problems"],
 ];
 
 function View({ view }: { view: SidebarView }) {

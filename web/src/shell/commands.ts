@@ -134,6 +134,7 @@ const table = {
   people: { label: "Show the people", run: () => focusSidebar("people") },
   tags: { label: "Show the tags", run: () => focusSidebar("tags") },
   calendar: { label: "Show the calendar", run: () => focusSidebar("calendar") },
+  problems: { label: "Show the problems", run: () => focusSidebar("problems") },
   note: {
     label: "Go to the note",
     keys: "Alt+M",
