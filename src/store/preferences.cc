@@ -26,6 +26,7 @@ std::span<const Preference> preferences() {
       {kTagsPanel, view, "Tags panel", "features", "tag panel"},
       {kBacklinks, view, "Backlinks", "features", "backlinks panel"},
       {kReminders, view, "Reminders", "features", "task reminders"},
+      {kContradictions, option, "Flag contradictions", "features", "contradictions"},
       {kDailyFolder, place, "Daily notes folder", "features", "daily note folder"},
       {kDailyFormat, place, "Daily notes format", "features", "daily note format"},
       {kDailyTemplate, note, "Daily notes template", "features", "daily note template"},

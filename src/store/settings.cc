@@ -18,6 +18,7 @@ std::span<const Setting* const> all_settings() {
                                         &kSearchModel,
                                         &kRerank,
                                         &kRewrite,
+                                        &kContradictions,
                                         &kEarlierAnswers,
                                         &kTopics,
                                         &kContradictionModel,

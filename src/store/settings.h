@@ -33,6 +33,8 @@ inline constexpr Setting kRerank{
     "rerank", "on", "Whether a second, slower model reads the best passages again", "on|off"};
 inline constexpr Setting kRewrite{
     "rewrite", "off", "Whether the chat model rewords a question before it is searched", "on|off"};
+inline constexpr Setting kContradictions{
+    "contradictions", "on", "Whether notes that state a fact differently are flagged", "on|off"};
 inline constexpr Setting kEarlierAnswers{
     "earlier-answers", "on", "Whether earlier cited answers are searched too", "on|off"};
 inline constexpr Setting kTopics{"topics", "on", "Whether notes are grouped into topics", "on|off"};
