@@ -10,6 +10,7 @@
 #include "cli/model_commands.h"
 #include "cli/problem_commands.h"
 #include "cli/terminal.h"
+#include "cli/topic_command.h"
 #include "document/extract.h"
 
 namespace ibid::cli {
@@ -147,6 +148,8 @@ class CommandLine {
   }
 
   void declare_graphs() {
+    vault_command("topics", "List the topics that the notes fall into", topics)
+        ->add_option("TOPIC", call_.text, "An id or keyword, to list all the notes of that topic");
     CLI::App* linking = vault_command("graph", "Show how the notes are linked", graph);
     linking->add_option("NOTE", call_.text, "Only around this note");
     linking->add_option("--depth", call_.depth, "How many links away from it")

@@ -22,6 +22,7 @@
 #include "server/mcp_routes.h"
 #include "server/privacy_routes.h"
 #include "server/problem_routes.h"
+#include "server/topic_routes.h"
 #include "server/web_search_routes.h"
 #include "server/workspace_routes.h"
 
@@ -101,6 +102,7 @@ void run_server(const Home& home, const ServeOptions& options,
   add_web_search_routes(router, app);
   add_connection_routes(router, workspace);
   add_help_routes(router, workspace);
+  add_topic_routes(router, workspace);
   add_dictation_routes(router, app);
   std::string site;
   add_mcp_routes(router, workspace, [&] { return site + "/mcp"; }, tokens.mcp);

@@ -27,6 +27,7 @@ std::span<const Preference> preferences() {
       {kBacklinks, view, "Backlinks", "features", "backlinks panel"},
       {kReminders, view, "Reminders", "features", "task reminders"},
       {kContradictions, option, "Flag contradictions", "features", "contradictions"},
+      {kTopics, option, "Group notes into topics", "features", "topics|topics panel"},
       {kDailyFolder, place, "Daily notes folder", "features", "daily note folder"},
       {kDailyFormat, place, "Daily notes format", "features", "daily note format"},
       {kDailyTemplate, note, "Daily notes template", "features", "daily note template"},

@@ -52,6 +52,10 @@ export type Vault = {
   present: boolean;
   notes: number;
   indexing?: Progress;
+  /** A background job, such as finding topics. */
+  upkeep?: Progress;
+  /** Grows whenever such a job has done something. */
+  insight: number;
   paused: boolean;
   notice?: string;
 };
