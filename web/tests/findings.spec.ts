@@ -86,7 +86,7 @@ test("filters, connections and earlier answers are shown", async ({ ibid, script
   await expect(activeTab(app)).toHaveText("Booking service");
 
   await app.keyboard.press("ControlOrMeta+Comma");
-  await app.getByRole("dialog").getByRole("button", { name: "Search" }).click();
+  await app.getByRole("dialog").getByRole("button", { name: "Search", exact: true }).click();
   await app.getByRole("switch", { name: /^Reword questions/ }).click();
   await expect
     .poll(() => ibid.api("GET", "/settings"))

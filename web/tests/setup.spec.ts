@@ -74,7 +74,7 @@ test("AI is turned off, and a bad setting is refused", async ({ app }) => {
   await expect(app.locator(".status-bar")).toContainText("AI off");
   await expectAccessible(app);
   await app.getByRole("button", { name: "Advanced" }).press("Enter");
-  await app.getByLabel("Max steps").fill("many");
+  await app.getByLabel("Steps of a task").fill("many");
   await app.keyboard.press("Enter");
   await expect(app.getByRole("dialog").getByRole("alert")).toContainText("whole number");
   await app.keyboard.press("Escape");
