@@ -22,6 +22,7 @@ from bench import (
     scale,
     speed,
     tools,
+    topics,
 )
 from bench.report import Figure, hardware, table
 from bench.workspace import ROOT, Workspace
@@ -49,6 +50,7 @@ BENCHMARKS = {
     "first-word": Benchmark(first_word.TITLE, first_word.measure, first_word.add_options),
     "relay": Benchmark(relay.TITLE, relay.measure, relay.add_options),
     "tools": Benchmark(tools.TITLE, tools.measure, tools.add_options),
+    "topics": Benchmark(topics.TITLE, topics.measure, topics.add_options),
     "requests": Benchmark(requests.TITLE, requests.measure, requests.add_options),
     "app": Benchmark(app.TITLE, app.measure, app.add_options),
 }

@@ -12,6 +12,7 @@ import {
   PanelLeft,
   Search,
   Settings,
+  Shapes,
   SquarePen,
   SquareTerminal,
   Stethoscope,
@@ -70,6 +71,7 @@ const VIEWS: [SidebarView, Icon, string][] = [
   ["search", Search, commands.search.label],
   ["people", Users, "People"],
   ["tags", Hash, "Tags"],
+  ["topics", Shapes, "Topics"],
   ["calendar", CalendarDays, "Calendar"],
   ["problems", Stethoscope, "Problems"],
 ];

@@ -133,6 +133,7 @@ const table = {
   files: { label: "Go to the file tree", keys: "Alt+L", run: () => focusSidebar("files") },
   people: { label: "Show the people", run: () => focusSidebar("people") },
   tags: { label: "Show the tags", run: () => focusSidebar("tags") },
+  topics: { label: "Show the topics", run: () => focusSidebar("topics") },
   calendar: { label: "Show the calendar", run: () => focusSidebar("calendar") },
   problems: { label: "Show the problems", run: () => focusSidebar("problems") },
   note: {

@@ -25,7 +25,7 @@ export type SettingsSection =
   "general" | "editor" | "features" | "web-search" | "folders" | "privacy" | "models" | "agents" | "connections" | "tools" | "connect" | "search" | "advanced" | "shortcuts";
 export const openSettings = inMainWindow<[section?: SettingsSection], undefined>("openSettings");
 
-export type PanelName = "people" | "tags" | "calendar" | "problems";
+export type PanelName = "people" | "tags" | "calendar" | "topics" | "problems";
 /** Shows a person, a tag or a day in the sidebar. */
 export const openPanel = inMainWindow<[panel: PanelName, vault: string, value: string], undefined>(
   "openPanel",

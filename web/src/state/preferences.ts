@@ -16,6 +16,7 @@ export const setPreference = (name: string, value: string) =>
 const PANEL_SWITCHES: Record<string, string | undefined> = {
   people: "people-panel",
   tags: "tags-panel",
+  topics: "topics",
   calendar: "calendar",
 };
 /** Whether the sidebar has a button for this view. */
