@@ -20,6 +20,9 @@ struct Call {
   bool whole_task = false;
   bool allow_writes = false;
   bool yes = false;
+  bool digest = false;
+  bool quotes = false;
+  bool save = false;
   bool no_open = false;
   std::optional<int> port;
   std::size_t limit = 10;
@@ -60,6 +63,7 @@ int verify(const Call& call);
 
 int ask(const Call& call);
 int chat(const Call& call);
+int summarise(const Call& call);
 int help(const Call& call);
 
 int undo(const Call& call);

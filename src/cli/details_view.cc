@@ -66,6 +66,12 @@ void show_early_details(const Json& details) {
     tell_filters(details["filters"], true, "Searched only");
     tell_filters(details["filters"], false, "Left too little, so not applied");
   }
+  for (const Json& topic : details.value("topics", Json::object()).value("used", Json::array())) {
+    std::vector<std::string> titles;
+    for (const Json& note : topic.at("notes")) titles.push_back(note.at("title"));
+    tell(formatted("Topic {}: {}", one_line(topic.at("label"), 80),
+                   one_line(join(titles, "; "), 160)));
+  }
   if (details.contains("tally")) {
     tell(formatted("Read {} of {}.", details["tally"].at("read").get<int>(),
                    count_of(details["tally"].at("total"), "note")));

@@ -133,6 +133,17 @@ class CommandLine {
     asking->footer("Example: ibid ask --vault ~/notes who owns the billing API?");
     model_options(vault_command("chat", "Ask in a conversation", chat));
 
+    CLI::App* summing = vault_command("summarise", "Summarise a note or a folder", summarise);
+    summing->alias("summarize");
+    summing->add_option("PATH", call_.text, "A note or a folder; by default, the current folder");
+    summing->add_flag("--digest", call_.digest,
+                      "Decisions, open items, ideas, contradictions and open questions");
+    summing->add_flag("--quotes", call_.quotes, "The notes' own sentences; ask no model");
+    summing->add_flag("--yes", call_.yes, "Agree to the calls and the cost beforehand");
+    summing->add_flag("--save", call_.save, "Also write it as a dated note in that folder");
+    summing->add_option("--endpoint", call_.endpoint, "An OpenAI-compatible base, ending in /v1");
+    summing->add_option("--model", call_.model, "The model, instead of the one in use");
+
     free_text(json_option(command(&program_, "help", "Read or search the manual", help)),
               "[TOPIC]");
 

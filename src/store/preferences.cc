@@ -38,6 +38,7 @@ std::span<const Preference> preferences() {
       {kRewrite, option, "Reword questions", "search", "question rewording|question rewriting"},
       // With it on, a remote model is sent more.
       {kEarlierAnswers, option, "Search earlier answers", "search", "", "off"},
+      {kTopicSummaries, option, "Summarise topics", "models", "topic summaries"},
       {kKeepLoaded, option, "Seconds a model stays loaded", "models"},
       {kTimeout, option, "Seconds to wait for a model", "models", "model timeout"},
   });

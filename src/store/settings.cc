@@ -22,6 +22,7 @@ std::span<const Setting* const> all_settings() {
                                         &kEarlierAnswers,
                                         &kTopics,
                                         &kContradictionModel,
+                                        &kTopicSummaries,
                                         &kScanLanguages,
                                         &kChatModel,
                                         &kContextTokens,

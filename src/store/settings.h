@@ -41,6 +41,8 @@ inline constexpr Setting kTopics{"topics", "on", "Whether notes are grouped into
 inline constexpr Setting kContradictionModel{
     "contradiction-model", "off",
     "Whether a local chat model reads the pairs of facts that the rules cannot decide", "on|off"};
+inline constexpr Setting kTopicSummaries{
+    "topic-summaries", "on", "Whether a local model summarises topics in the background", "on|off"};
 inline constexpr Setting kScanLanguages{"scan-languages", "eng",
                                         "The languages in which scans are read, such as eng+deu"};
 inline constexpr Setting kChatModel{"chat-model", "",

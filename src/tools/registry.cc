@@ -2,6 +2,7 @@
 
 #include "tools/insight/graph_tools.h"
 #include "tools/insight/problems.h"
+#include "tools/insight/summary_tool.h"
 #include "tools/insight/topics.h"
 #include "tools/web/web_tool.h"
 #include "tools/writing/setting_tool.h"
@@ -18,6 +19,7 @@ std::span<const Tool> built_in_tools() {
     all.append_range(graph_tools());
     all.push_back(list_problems_tool());
     all.push_back(list_topics_tool());
+    all.push_back(summarise_tool());
     all.push_back(agent_program_tool());
     all.push_back(web_search_tool());
     return all;

@@ -9,6 +9,7 @@
 #include "app/help/help_question.h"
 #include "app/insight/contradiction_turn.h"
 #include "app/insight/insight_turn.h"
+#include "app/insight/summary_turn.h"
 #include "app/turns/filtering.h"
 #include "app/turns/finding.h"
 #include "app/turns/turn_models.h"
@@ -211,6 +212,13 @@ Answer ask(App& app, const History& history, std::string_view question, const Re
     if (auto answer =
             answer_from_elsewhere(app, history, question, reach, assistance, quoting, monitor)) {
       return *std::move(answer);
+    }
+    if (question.starts_with("/summari")) {
+      for (OpenVault* vault : reach.vaults) vault->freshen(monitor);
+      if (auto answer =
+              answer_summary({app, question, history, reach, assistance, quoting, monitor})) {
+        return *std::move(answer);
+      }
     }
     foreground.reset();
     return ask_agent(app, history, question, reach, assistance, *model, options, on_event, monitor);
