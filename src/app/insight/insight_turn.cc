@@ -1,11 +1,12 @@
 #include "app/insight/insight_turn.h"
 
+#include "app/insight/summary_turn.h"
+
 namespace ibid {
 
 std::optional<Answer> answer_by_insight(const InsightTurn& turn) {
-  using Answerer = std::optional<Answer> (*)(const InsightTurn&);
   // The first that takes the message answers it.
-  for (const Answerer answerer : std::initializer_list<Answerer>{}) {
+  for (const auto answerer : {answer_summary, answer_from_topics}) {
     if (auto answer = answerer(turn)) return answer;
   }
   return std::nullopt;
