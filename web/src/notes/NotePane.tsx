@@ -1,6 +1,7 @@
-import { ArrowLeft, ArrowRight, BookOpen, Ellipsis, FileX, Pencil } from "lucide-preact";
+import { ArrowLeft, ArrowRight, BookOpen, Ellipsis, FileX, Orbit, Pencil } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import type { Note } from "../api/types";
+import { RelatedPane, relatedShown } from "../graph/open";
 import { DisagreementStrip } from "../problems/DisagreementStrip";
 import { buttonFor, commands } from "../shell/commands";
 import { noteItems } from "../shell/noteMenu";
@@ -56,6 +57,7 @@ function NoteBar({ tab, note }: { tab: Tab; note: Note | null }) {
         </span>
       )}
       {isOn("backlinks") && <Backlinks key={keyOf(tab.note)} note={tab.note} />}
+      <IconButton icon={Orbit} {...buttonFor(commands.related)} aria-pressed={relatedShown.value} />
       <HistoryButton key={`history ${keyOf(tab.note)}`} note={tab.note} />
       {!isOnlyRead(note) && <IconButton {...buttonFor(commands.edit)} {...toggle} />}
       <MenuButton icon={Ellipsis} label="More for this note" items={noteItems(tab.note)} />
@@ -101,6 +103,7 @@ export function NotePane({ tab }: { tab: Tab }) {
       {note && <DisagreementStrip key={`disagreements ${key}`} note={tab.note} />}
       <Body key={key} tab={tab} open={open} />
       <SelectionBar />
+      {relatedShown.value && <RelatedPane note={tab.note} />}
     </div>
   );
 }

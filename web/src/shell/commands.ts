@@ -9,6 +9,7 @@ import {
 } from "../assistant/requests";
 import { isPinned, openFileDialog, remove, setPinned } from "../files/actions";
 import { startRenaming } from "../files/marking";
+import { showGraph, showTimeline, toggleRelated } from "../graph/open";
 import { openHelp } from "../help/open";
 import { newNote, setAi } from "../state/actions";
 import { appState, currentVault } from "../state/app";
@@ -135,6 +136,14 @@ const table = {
   tags: { label: "Show the tags", run: () => focusSidebar("tags") },
   topics: { label: "Show the topics", run: () => focusSidebar("topics") },
   calendar: { label: "Show the calendar", run: () => focusSidebar("calendar") },
+  graph: { label: "Show the graph", keys: "Alt+G", ...onVault(showGraph) },
+  around: {
+    label: "Show the graph around this note",
+    keys: "Alt+Shift+G",
+    ...onTab(({ note }) => showGraph(note.vault, note.path)),
+  },
+  timeline: { label: "Show the timeline", ...onVault(showTimeline) },
+  related: { label: "Show or hide related notes", keys: "Alt+R", ...onTab(toggleRelated) },
   problems: { label: "Show the problems", run: () => focusSidebar("problems") },
   note: {
     label: "Go to the note",
