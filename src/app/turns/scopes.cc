@@ -4,6 +4,7 @@
 #include <deque>
 #include <mutex>
 
+#include "app/insight/chosen_notes.h"
 #include "app/turns/selection.h"
 #include "base/hash.h"
 #include "base/text.h"
@@ -146,7 +147,7 @@ Reach reach_of(const TurnRecord& turn, const TurnFiles& files, const VaultFinder
   } else if (scope.kind == Scope::Kind::file) {
     pinning.notify("No note is open.");
   }
-  for (const NoteRef& note : scope.notes) {
+  for (const NoteRef& note : notes_to_read(turn, find_vault, off_limits, on_event)) {
     if (std::ranges::contains(read_whole, note)) continue;
     read_whole.push_back(note);
     if (auto chosen = pinning.read(note)) reach.pinned.push_back(std::move(*chosen));

@@ -18,7 +18,8 @@ namespace ibid {
 namespace {
 
 constexpr std::size_t kMaxRunning = 32;
-constexpr std::size_t kMaxChosenNotes = 200;
+constexpr std::size_t kMaxChosenNotes = 10'000;
+constexpr std::size_t kMaxSelectedNotes = 200;
 constexpr std::size_t kMaxSteeringBytes = 4000;
 constexpr Millis kStopPatience{5000};
 constexpr Millis kLookAgainAfter{150};
@@ -69,8 +70,8 @@ void check(const TurnRecord& turn, const TurnFiles& files) {
   if (turn.scope.notes.size() > kMaxChosenNotes) {
     fail(Fault::limit, "choose at most {} notes, or ask about their folder", kMaxChosenNotes);
   }
-  if (turn.selected.size() > kMaxChosenNotes) {
-    fail(Fault::limit, "select at most {} notes", kMaxChosenNotes);
+  if (turn.selected.size() > kMaxSelectedNotes) {
+    fail(Fault::limit, "select at most {} notes", kMaxSelectedNotes);
   }
   check_attachments(files);
 }

@@ -14,6 +14,9 @@ namespace {
 constexpr std::size_t kLabelBytes = 60;
 constexpr float kAnsweringShare = 0.4F;
 constexpr float kOddsOfWords = 6;
+// Less of a note than this seldom holds a whole passage.
+constexpr std::size_t kLeastPart = 600;
+constexpr std::size_t kMostNotices = 4;
 
 // A word is the more telling, the fewer of these notes' passages have it.
 TermMatcher matcher_for(std::span<const Pinned> pinned, const Query& query) {
@@ -85,6 +88,18 @@ std::size_t read_note(const Pinned& pinned, const TermMatcher& matcher, std::siz
   return used;
 }
 
+// Attachments and the open note keep their place; of the others, the last give way.
+void leave_out_last(std::vector<const Pinned*>& notes, std::size_t budget) {
+  std::size_t bytes = 0;
+  for (const Pinned* one : notes) bytes += one->note->document.text.size() + kLabelBytes;
+  if (notes.size() <= kFewPinned || bytes <= budget) return;
+  const auto others = std::ranges::stable_partition(
+      notes, [](const Pinned* one) { return one->is_open || one->vault.empty(); });
+  const std::size_t kept =
+      std::max({budget / kLeastPart, notes.size() - others.size() + 1, kMostNotices});
+  notes.resize(std::min(notes.size(), kept));
+}
+
 }  // namespace
 
 PinnedReading read_pinned(std::span<const Pinned> pinned, const Query& query, std::size_t budget) {
@@ -106,11 +121,20 @@ PinnedReading read_pinned(std::span<const Pinned> pinned, const Query& query, st
                                                  .text = span.readable(),
                                                  .chance = std::exp(kOddsOfWords / 2)}}});
   }
+  const std::size_t given = notes.size();
+  const std::size_t told = reading.notices.size();
+  leave_out_last(notes, budget);
   // Short notes first, so that the long ones get what those leave over.
   std::ranges::stable_sort(notes, {},
                            [](const Pinned* one) { return one->note->document.text.size(); });
   for (std::size_t i = 0; i < notes.size(); ++i) {
     budget -= read_note(*notes[i], matcher, budget / (notes.size() - i), reading);
+  }
+  if (notes.size() < given || reading.notices.size() - told > kMostNotices) {
+    reading.notices.resize(told);
+    reading.notices.push_back(formatted(
+        "These notes are too much to read whole; the passages that fit best were taken from {}.",
+        notes.size() < given ? count_of(notes.size(), "note") : "each"));
   }
   return reading;
 }

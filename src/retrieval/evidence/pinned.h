@@ -5,6 +5,9 @@
 
 namespace ibid {
 
+// So many are always read, each at least in part.
+inline constexpr std::size_t kFewPinned = 8;
+
 struct PinnedReading {
   std::vector<Span> excerpts;         // Selections first, then each note in its own order.
   std::vector<Candidate> candidates;  // To quote from.
@@ -13,7 +16,8 @@ struct PinnedReading {
 };
 
 // All of the notes if they fit in `budget` bytes. Otherwise each gets a fair part, filled with the
-// passages that fit the question best and then with its opening, and a notice says so.
+// passages that fit the question best and then with its opening, and a notice says so. Of so many
+// notes that a fair part would be useless, only the first are read.
 PinnedReading read_pinned(std::span<const Pinned> pinned, const Query& query, std::size_t budget);
 
 }  // namespace ibid

@@ -1,11 +1,14 @@
-import { Paperclip, X } from "lucide-preact";
+import { Files, Paperclip, X } from "lucide-preact";
 import { imageAddress } from "../compare/images";
 import { openNote } from "../state/bridge";
 import { IconButton, type Icon } from "../ui/Button";
 import { fileIcon } from "../ui/fileIcon";
-import { noteName } from "../ui/format";
+import { count, noteName } from "../ui/format";
 import { changeScope } from "./conversation";
 import { attachments, focusComposer, quote, scope } from "./draft";
+
+// More notes than this are one chip.
+const MOST_NAMED = 8;
 
 type ChipProps = {
   icon: Icon;
@@ -57,7 +60,18 @@ export function Chips() {
       )}
       {notes.length + files.length > 0 && (
         <ul class="chat-chips" aria-label="Asking about">
-          {notes.map((note) => (
+          {notes.length > MOST_NAMED && (
+            <Chip
+              icon={Files}
+              name={count(notes.length, "note")}
+              tip={`${notes
+                .slice(0, MOST_NAMED)
+                .map(({ path }) => noteName(path))
+                .join(", ")}…`}
+              remove={() => changeScope({ notes: [] })}
+            />
+          )}
+          {(notes.length > MOST_NAMED ? [] : notes).map((note) => (
             <Chip
               icon={fileIcon(note.path)}
               name={noteName(note.path)}

@@ -7,15 +7,7 @@ import { detached } from "../state/dock";
 import { remembered } from "../state/layout";
 import { isChatWindow } from "../state/link";
 import { attempt, toast, toastError } from "../ui/Toast";
-import {
-  attachments,
-  chosenScope,
-  DEFAULT_SCOPE,
-  focusComposer,
-  quote,
-  sameNote,
-  scope,
-} from "./draft";
+import { attachments, chosenScope, DEFAULT_SCOPE, focusComposer, quote, scope } from "./draft";
 import { follow } from "./follow";
 
 export type Listed = Conversation & { snippet?: string };
@@ -192,9 +184,9 @@ export function changeScope(change: Partial<Scope>) {
 }
 
 export function addNotes(added: NoteRef[]) {
-  const notes = [...scope.value.notes];
-  for (const { vault, path } of added) {
-    if (!notes.some((note) => sameNote(note, { vault, path }))) notes.push({ vault, path });
+  const notes = new Map<string, NoteRef>();
+  for (const { vault, path } of [...scope.value.notes, ...added]) {
+    notes.set(`${vault}/${path}`, { vault, path });
   }
-  changeScope({ notes });
+  changeScope({ notes: [...notes.values()] });
 }

@@ -1,10 +1,30 @@
-import { MessageSquare, PanelLeft, PictureInPicture2, Plus, X } from "lucide-preact";
+import {
+  ChartNoAxesGantt,
+  MessageSquare,
+  PanelLeft,
+  PictureInPicture2,
+  Plus,
+  Waypoints,
+  X,
+} from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { vaultById, vaults } from "../state/app";
 import { chatOpen, detached, showChat } from "../state/dock";
 import { documentOf } from "../state/documents";
 import { sidebarShown } from "../state/panes";
-import { activate, activeTab, activeView, closeTab, closeView, moveTab, tabs, viewTabs, type Tab, type ViewTab } from "../state/tabs";
+import {
+  activate,
+  activeTab,
+  activeView,
+  closeTab,
+  closeView,
+  moveTab,
+  tabs,
+  viewTabs,
+  type Tab,
+  type ViewTab,
+} from "../state/tabs";
+import { narrow } from "../state/theme";
 import { IconButton } from "../ui/Button";
 import { fileName, folderOf, noteName } from "../ui/format";
 import { Menu } from "../ui/Menu";
@@ -146,7 +166,11 @@ export function TabBar({ chatTab, chatInFront }: { chatTab: boolean; chatInFront
             </div>
           )}
           {viewTabs.value.map((view) => (
-            <TabOfView key={view.id} view={view} selected={!chatInFront && view === activeView.value} />
+            <TabOfView
+              key={view.id}
+              view={view}
+              selected={!chatInFront && view === activeView.value}
+            />
           ))}
           {tabs.value.map((tab) => (
             <NoteTab key={tab.id} tab={tab} selected={!chatInFront && tab === activeTab.value} />
@@ -155,6 +179,8 @@ export function TabBar({ chatTab, chatInFront }: { chatTab: boolean; chatInFront
       )}
       <IconButton icon={Plus} {...buttonFor(commands.newTab)} />
       <span class="grow" />
+      <IconButton icon={Waypoints} {...buttonFor(commands.graph)} />
+      {!narrow.value && <IconButton icon={ChartNoAxesGantt} {...buttonFor(commands.timeline)} />}
       {!chatTab && <IconButton {...buttonFor(commands.toggleChat)} {...chatButton} />}
     </div>
   );

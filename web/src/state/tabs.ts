@@ -70,7 +70,8 @@ export function activate(tab: Tab | ViewTab) {
 export function showView(kind: string, vault: string) {
   const view = { id: `${kind} ${vault}`, kind, vault };
   batch(() => {
-    if (!viewTabs.value.some(({ id }) => id === view.id)) allViews.value = [...viewTabs.value, view];
+    if (!viewTabs.value.some(({ id }) => id === view.id))
+      allViews.value = [...viewTabs.value, view];
     activate(view);
     noteWantsFocus.value = true;
   });
