@@ -36,6 +36,7 @@ struct Call {
   std::string value;  // Of a setting.
   std::string field;  // One of a model's own settings.
   bool refresh = false;
+  bool facts_only = false;
   std::vector<std::string> notes;  // Or the names of tools.
   // Of a graph or a timeline.
   bool by_topic = false;

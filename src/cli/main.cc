@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/agent_commands.h"
+#include "cli/brief_commands.h"
 #include "cli/commands.h"
 #include "cli/connection_commands.h"
 #include "cli/graph_commands.h"
@@ -28,6 +29,7 @@ class CommandLine {
     declare_asking();
     declare_vaults();
     declare_graphs();
+    declare_briefings();
     declare_changes();
     declare_privacy();
     declare_tools();
@@ -156,6 +158,21 @@ class CommandLine {
     searching->footer(
         "A \"phrase\" must occur, and a -word must not. With - as the query, each line of standard "
         "input is one.\nExample: ibid search '\"retry budget\" billing -draft'");
+  }
+
+  void declare_briefings() {
+    const auto briefing = [this](CLI::App* command, const char* words) {
+      CLI::Option* facts = command->add_flag("--facts", call_.facts_only, "Ask no model");
+      command->add_option("--limit", call_.limit, "How many lines in each section")
+          ->check(CLI::Range(1, 100'000))
+          ->needs(facts);
+      free_text(command, words);
+    };
+    briefing(vault_command("brief", "Show a day's appointments, tasks and people", brief), "[DAY]");
+    briefing(vault_command("changes", "Show which notes changed, and how", changes), "[PERIOD]");
+    vault_command("chips", "Show what stands out about a note", chips)
+        ->add_option("NOTE", call_.text)
+        ->required();
   }
 
   void declare_graphs() {

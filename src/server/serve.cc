@@ -14,6 +14,7 @@
 #include "mcp/http.h"
 #include "mcp/running_app.h"
 #include "server/agent_routes.h"
+#include "server/brief_routes.h"
 #include "server/compare_routes.h"
 #include "server/connection_routes.h"
 #include "server/graph_routes.h"
@@ -103,6 +104,7 @@ void run_server(const Home& home, const ServeOptions& options,
   add_connection_routes(router, workspace);
   add_help_routes(router, workspace);
   add_topic_routes(router, workspace);
+  add_brief_routes(router, workspace);
   add_dictation_routes(router, app);
   std::string site;
   add_mcp_routes(router, workspace, [&] { return site + "/mcp"; }, tokens.mcp);

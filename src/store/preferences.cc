@@ -25,6 +25,7 @@ std::span<const Preference> preferences() {
       {kPeoplePanel, view, "People panel", "features"},
       {kTagsPanel, view, "Tags panel", "features", "tag panel"},
       {kBacklinks, view, "Backlinks", "features", "backlinks panel"},
+      {kChips, view, "Chips", "features", "note chips"},
       {kReminders, view, "Reminders", "features", "task reminders"},
       {kContradictions, option, "Flag contradictions", "features", "contradictions"},
       {kTopics, option, "Group notes into topics", "features", "topics|topics panel"},

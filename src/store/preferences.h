@@ -30,6 +30,8 @@ inline constexpr Setting kPeoplePanel{"people-panel", "on", "Who is mentioned, i
                                       "on|off"};
 inline constexpr Setting kTagsPanel{"tags-panel", "on", "All tags, in the sidebar", "on|off"};
 inline constexpr Setting kBacklinks{"backlinks", "on", "What links to a note, above it", "on|off"};
+inline constexpr Setting kChips{"chips", "on", "What stands out about a note, in its bar",
+                                "on|off"};
 inline constexpr Setting kReminders{"reminders", "on", "A notice when a timed task is due",
                                     "on|off"};
 inline constexpr Setting kDailyFolder{"daily-folder", "",

@@ -1,5 +1,6 @@
 #include "tools/registry.h"
 
+#include "tools/insight/brief_tools.h"
 #include "tools/insight/graph_tools.h"
 #include "tools/insight/problems.h"
 #include "tools/insight/summary_tool.h"
@@ -19,6 +20,7 @@ std::span<const Tool> built_in_tools() {
     all.append_range(graph_tools());
     all.push_back(list_problems_tool());
     all.push_back(list_topics_tool());
+    all.append_range(brief_tools());
     all.push_back(summarise_tool());
     all.push_back(agent_program_tool());
     all.push_back(web_search_tool());

@@ -22,6 +22,7 @@ import {
   TextCursorInput,
 } from "lucide-preact";
 import { openMemory } from "../assistant/requests";
+import { CHANGES, DAY } from "../briefs/kinds";
 import { chatModel } from "../models/chosen";
 import { activeNote, openSettings } from "../state/bridge";
 import type { Icon } from "../ui/Button";
@@ -45,7 +46,7 @@ const LEADS = [
 ];
 
 export const hasLead = (text: string) =>
-  ["rewrite", ...LEADS.map(({ name }) => name)].some((name) => text.startsWith(`/${name} `));
+  ["rewrite", "brief", "changes", ...LEADS.map(({ name }) => name)].some((name) => text.startsWith(`/${name} `));
 
 export const memoryCommand: Command = {
   name: "memory",
@@ -107,6 +108,8 @@ export function commands(): Command[] {
       run: () => changeScope({ kind: "file" }),
     },
     { name: "vault", label: "Ask about the whole vault", icon: Library, run: wholeVault },
+    { name: "brief", ...DAY, run: () => ask(DAY.label) },
+    { name: "changes", ...CHANGES, run: () => ask(CHANGES.label) },
     { name: "attach", label: "Attach a file", icon: Paperclip, run: chooseAttachments },
     last && {
       name: "retry",

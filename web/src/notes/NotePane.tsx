@@ -3,6 +3,7 @@ import { useEffect } from "preact/hooks";
 import type { Note } from "../api/types";
 import { RelatedPane, relatedShown } from "../graph/open";
 import { DisagreementStrip } from "../problems/DisagreementStrip";
+import { NoteChips } from "../briefs/NoteChips";
 import { buttonFor, commands } from "../shell/commands";
 import { noteItems } from "../shell/noteMenu";
 import { Editor, Reader } from "../shell/parts";
@@ -51,6 +52,14 @@ function NoteBar({ tab, note }: { tab: Tab; note: Note | null }) {
         <span class="truncate muted">{folders.filter(Boolean).map((name) => `${name} / `)}</span>
         <span class="truncate">{noteName(path)}</span>
       </span>
+      {note && (
+        <NoteChips
+          key={`chips ${keyOf(tab.note)}`}
+          note={tab.note}
+          hash={note.hash}
+          editing={tab.editing}
+        />
+      )}
       {note?.read_only && (tab.editing || isOnlyRead(note)) && (
         <span class="badge" tabIndex={0} data-tip={note.read_only}>
           Read only

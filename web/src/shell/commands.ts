@@ -136,6 +136,11 @@ const table = {
   tags: { label: "Show the tags", run: () => focusSidebar("tags") },
   topics: { label: "Show the topics", run: () => focusSidebar("topics") },
   calendar: { label: "Show the calendar", run: () => focusSidebar("calendar") },
+  day: { label: "Brief me on my day", ...onVault((vault) => tabs.showView("day", vault)) },
+  changes: {
+    label: "What changed this week",
+    ...onVault((vault) => tabs.showView("changes", vault)),
+  },
   graph: { label: "Show the graph", keys: "Alt+G", ...onVault(showGraph) },
   around: {
     label: "Show the graph around this note",
