@@ -10,6 +10,7 @@
 #include "cli/graph_commands.h"
 #include "cli/model_commands.h"
 #include "cli/problem_commands.h"
+#include "cli/query_command.h"
 #include "cli/terminal.h"
 #include "cli/topic_command.h"
 #include "document/extract.h"
@@ -176,6 +177,11 @@ class CommandLine {
   }
 
   void declare_graphs() {
+    CLI::App* querying = vault_command("query", "List or count tasks, notes, links or rows", query);
+    querying->add_flag_callback("--csv", [this] { call_.mode = "csv"; }, "Print CSV");
+    free_text(querying, "[QUERY]");
+    querying->footer("Example: ibid query 'tasks where open and @sarah sort by due limit 10'");
+
     vault_command("topics", "List the topics that the notes fall into", topics)
         ->add_option("TOPIC", call_.text, "An id or keyword, to list all the notes of that topic");
     CLI::App* linking = vault_command("graph", "Show how the notes are linked", graph);

@@ -23,6 +23,7 @@
 #include "server/mcp_routes.h"
 #include "server/privacy_routes.h"
 #include "server/problem_routes.h"
+#include "server/query_routes.h"
 #include "server/topic_routes.h"
 #include "server/web_search_routes.h"
 #include "server/workspace_routes.h"
@@ -96,6 +97,7 @@ void run_server(const Home& home, const ServeOptions& options,
   add_version_routes(router, workspace);
   add_file_routes(router, workspace);
   add_task_routes(router, workspace);
+  add_query_routes(router, workspace);
   add_problem_routes(router, workspace);
   add_privacy_routes(router, workspace);
   add_agent_routes(router, workspace);

@@ -3,6 +3,7 @@
 #include "tools/insight/brief_tools.h"
 #include "tools/insight/graph_tools.h"
 #include "tools/insight/problems.h"
+#include "tools/insight/query_tool.h"
 #include "tools/insight/summary_tool.h"
 #include "tools/insight/topics.h"
 #include "tools/web/web_tool.h"
@@ -20,6 +21,7 @@ std::span<const Tool> built_in_tools() {
     all.append_range(graph_tools());
     all.push_back(list_problems_tool());
     all.push_back(list_topics_tool());
+    all.push_back(query_vault_tool());
     all.append_range(brief_tools());
     all.push_back(summarise_tool());
     all.push_back(agent_program_tool());

@@ -221,6 +221,7 @@ export type Details = CompareDetails & {
   limit?: Limit;
   agent?: { name: string; vault_id: string };
   suggested_tasks?: string[];
+  queries?: { query: string; vault_id: string }[];
   web_offer?: { query: string; on: boolean };
 };
 export type TurnEvent =

@@ -20,6 +20,7 @@ import { Comparison } from "../compare/Comparison";
 import { Stalled } from "../compare/Stalled";
 import { ContextButton } from "../models/ContextView";
 import { Divider } from "../privacy/Switches";
+import { KeepQuery } from "../queries/KeepQuery";
 import { activeNote } from "../state/bridge";
 import { Button, IconButton } from "../ui/Button";
 import { capitalised, modelLabel, noteName } from "../ui/format";
@@ -131,6 +132,7 @@ export function TurnView({ turn: shown }: { turn: Signal<Turn> }) {
       {details.answers ? <Comparison turn={shown} /> : !card && <Work turn={turn} />}
       {state === "failed" && <Failure turn={turn} />}
       {over && (hasChanges(turn) ? <Changes turn={turn} /> : <RecoveredChanges turn={turn} />)}
+      {over && <KeepQuery turn={turn} />}
       {over && <NextSteps turn={turn} latest={latest} />}
       {cautioned && <Caution turn={turn} onClick={() => setSourcesOpen(true)} />}
       {over && !card && sources.length > 0 && (

@@ -11,6 +11,7 @@ import { isPinned, openFileDialog, remove, setPinned } from "../files/actions";
 import { startRenaming } from "../files/marking";
 import { showGraph, showTimeline, toggleRelated } from "../graph/open";
 import { openHelp } from "../help/open";
+import { openQuery } from "../queries/actions";
 import { newNote, setAi } from "../state/actions";
 import { appState, currentVault } from "../state/app";
 import { openSettings } from "../state/bridge";
@@ -148,6 +149,7 @@ const table = {
     ...onTab(({ note }) => showGraph(note.vault, note.path)),
   },
   timeline: { label: "Show the timeline", ...onVault(showTimeline) },
+  query: { label: "Query the notes", keys: "Alt+Q", ...onVault((vault) => openQuery(vault)) },
   related: { label: "Show or hide related notes", keys: "Alt+R", ...onTab(toggleRelated) },
   problems: { label: "Show the problems", run: () => focusSidebar("problems") },
   note: {
