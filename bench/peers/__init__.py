@@ -17,13 +17,17 @@ PACKAGES = {
 }
 
 
-def call(module: str, *arguments: str | Path) -> Any:
-    """Runs `bench.peers.MODULE`, and returns the JSON that it prints last."""
-    pins = [f"{name}=={version}" for name, version in PACKAGES.items()]
-    folder = make_once(
-        "python-peers-" + "-".join(PACKAGES.values()),
+def _installed(packages: dict[str, str]) -> Path:
+    pins = [f"{name}=={version}" for name, version in packages.items()]
+    return make_once(
+        "python-peers-" + "-".join(packages.values()),
         lambda target: run([sys.executable, "-m", "pip", "install", "--target", target, *pins]),
     )
-    env = os.environ | {"PYTHONPATH": f"{ROOT}:{folder}", "HF_HOME": str(WORK / "hub")}
+
+
+def call(module: str, *arguments: str | Path, also: dict[str, str] | None = None) -> Any:
+    """Runs `bench.peers.MODULE`, and returns the JSON that it prints last."""
+    folders = [ROOT, _installed(PACKAGES), *([_installed(also)] if also else [])]
+    env = os.environ | {"PYTHONPATH": ":".join(map(str, folders)), "HF_HOME": str(WORK / "hub")}
     command: list[str | Path] = [sys.executable, "-S", "-m", f"bench.peers.{module}", *arguments]
     return json.loads(run(command, env).output.splitlines()[-1])

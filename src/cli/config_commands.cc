@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/chat_models.h"
+#include "app/insight/upkeep.h"
 #include "base/format.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
@@ -40,6 +41,7 @@ int config_set(const Call& call) {
   const Setting& setting = find_setting(call.text);
   const std::string value = checked_setting(setting, call.value);
   settings_for(app, call).set(setting, value);
+  forget_switched_off(app);
   tell(
       formatted("{} is {} for {}.", setting.name, value, call.vault ? "this vault" : "all vaults"));
   return 0;
@@ -48,6 +50,7 @@ int config_set(const Call& call) {
 int config_unset(const Call& call) {
   App app(call.home);
   settings_for(app, call).unset(find_setting(call.text));
+  forget_switched_off(app);
   return 0;
 }
 

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/checkup.h"
+#include "app/insight/upkeep.h"
 #include "app/vaults/open_vault.h"
 #include "base/format.h"
 #include "base/text.h"
@@ -48,8 +49,15 @@ std::string runtime_text(const std::optional<RuntimeStatus>& runtime) {
   return text;
 }
 
+std::string job_text(const Json& job) {
+  if (job["on"] == false) return "off";
+  if (job["done"] == job["total"]) return "up to date";
+  return formatted("{} of {} done; the app or `ibid index` does the rest", count_of(job["done"], ""),
+                   count_of(job["total"], ""));
+}
+
 void print_row(std::string_view label, std::string_view text) {
-  write(stdout, formatted("{:<14}", label), Style::dim);
+  write(stdout, formatted("{:<13} ", label), Style::dim);
   print(text);
 }
 
@@ -68,6 +76,7 @@ int status(const Call& call) {
   const std::string chat_model = vault.settings().text(setting::kChatModel);
   const auto runtime = runtime_status(app.home());
   const Json ontology = ontology_json(vault.index().ontology());
+  const Json jobs = upkeep_json(vault);
   if (call.json) {
     Json json = {
         {"vault", vault.root().native()},
@@ -79,6 +88,7 @@ int status(const Call& call) {
         {"vectors", {{"embedded", coverage.embedded}, {"passages", coverage.passages}}},
         {"chat_model", chat_model.empty() ? Json() : Json(chat_model)},
         {"runtime", runtime ? Json{{"pid", runtime->pid}, {"model", runtime->model}} : Json()}};
+    json["jobs"] = jobs;
     json.update(ontology);
     print_json(json);
     return 0;
@@ -93,6 +103,7 @@ int status(const Call& call) {
   print_row("Search model", search_model.name + (installed ? "" : " (not installed yet)"));
   print_row("Vectors", formatted("{} of {}", count_of(coverage.embedded, ""),
                                  count_of(coverage.passages, "passage")));
+  for (const Json& job : jobs) print_row(job["label"].get<std::string>(), job_text(job));
   print_row("Chat model", chat_model.empty() ? "none, so answers are quotes" : chat_model);
   print_row("Runtime", runtime_text(runtime));
   return 0;

@@ -1,6 +1,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "app/insight/upkeep.h"
 #include "app/vaults/open_vault.h"
 #include "app/vaults/scans.h"
 #include "base/error.h"
@@ -94,6 +95,10 @@ int index(const Call& call) {
       if (error.fault() != Fault::unavailable && error.fault() != Fault::timeout) throw;
       json["notices"] = {keyword_only_notice(error)};
       tell(keyword_only_notice(error), Style::caution);
+    }
+    for (const std::string& notice : run_upkeep(vault, monitor)) {
+      json["notices"].push_back(notice);
+      tell(notice, Style::caution);
     }
   }
   if (call.json) {

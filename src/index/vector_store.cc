@@ -173,6 +173,15 @@ float VectorStore::similarity(const Embedding& query, std::uint32_t passage) con
   return product * scales_[number] * query.scale;
 }
 
+bool VectorStore::add_to(std::span<float> sum, std::uint32_t passage, float weight) const {
+  const std::uint32_t number = row_of_passage_[passage];
+  if (number == kNoRow || sum.size() != dimensions_) return false;
+  const auto* values = reinterpret_cast<const std::int8_t*>(row(number));
+  weight *= scales_[number];
+  for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += weight * static_cast<float>(values[i]);
+  return true;
+}
+
 void VectorStore::append(std::span<const std::uint64_t> keys, std::span<const Embedding> vectors) {
   if (vectors.empty()) return;
   if (dimensions_ != vectors.front().values.size()) {

@@ -40,6 +40,11 @@ class VectorStore {
   // One of similarities().
   float similarity(const Embedding& query, std::uint32_t passage) const;
 
+  // 0 while there are no vectors.
+  std::size_t dimensions() const { return dimensions_; }
+  // Adds the passage's vector, times `weight`, to `sum`. Returns whether it has one.
+  bool add_to(std::span<float> sum, std::uint32_t passage, float weight) const;
+
   const Path& file() const { return file_; }
   // Those who write hold this lock, and reload() after taking it.
   Path lock_file() const { return file_.native() + ".lock"; }

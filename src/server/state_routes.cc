@@ -25,6 +25,8 @@ Json vault_json(LiveVault& live) {
                {"root", root.native()},   {"present", status.present},
                {"notes", status.notes},   {"paused", status.paused}};
   if (status.indexing) json["indexing"] = to_json(*status.indexing);
+  if (status.upkeep) json["upkeep"] = to_json(*status.upkeep);
+  json["insight"] = status.insight;
   if (!status.notice.empty()) json["notice"] = status.notice;
   return json;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "index/index.h"
+#include "insight/cache.h"
 #include "retrieval/names.h"
 #include "retrieval/query.h"
 #include "retrieval/span.h"
@@ -13,6 +14,9 @@
 #include "vault/change_set.h"
 
 namespace ibid {
+
+class NoteVectors;
+struct Topics;
 
 // One vault, as tools may see it. One call at a time.
 class VaultAccess {
@@ -25,9 +29,13 @@ class VaultAccess {
 
   // Picks up what changed on disk. The toolbox does so before each call.
   virtual void freshen(const std::stop_token& stop) = 0;
-  // These two also hold notes that are closed.
+  // These four also hold notes that are closed.
   virtual Index& index() = 0;
   virtual std::shared_ptr<const NoteNames> names() = 0;
+  virtual std::shared_ptr<const NoteVectors> note_vectors() = 0;  // May be null.
+  virtual InsightCache& cache() = 0;
+  // Up to date, and with no trace of a closed note.
+  virtual std::shared_ptr<const Topics> topics(const std::stop_token& stop) = 0;
   // True for the memory note, in a folder for which AI is off, and for what is local-only unless
   // the model is local. Nothing of a closed file, not even its name, may reach the model.
   virtual bool is_closed(std::string_view path) const = 0;

@@ -1,7 +1,9 @@
 #include "app/assistant/tool_access.h"
 
 #include <algorithm>
+#include <set>
 
+#include "app/insight/topics.h"
 #include "app/turns/filtering.h"
 #include "app/vaults/writing.h"
 #include "base/text.h"
@@ -24,6 +26,7 @@ class Access final : public VaultAccess {
       : vault_(std::move(vault)),
         writable_(ibid::writable(vault_->app().home(), *vault_)),
         scope_(std::move(scope)),
+        chosen_(scope_.notes.begin(), scope_.notes.end()),
         off_limits_(vault_->app(), scope_.audience) {}
 
   const std::string& id() const override { return vault_->id(); }
@@ -31,6 +34,15 @@ class Access final : public VaultAccess {
   Settings settings() const override { return vault_->settings(); }
   Index& index() override { return vault_->index(); }
   std::shared_ptr<const NoteNames> names() override { return vault_->names(); }
+  std::shared_ptr<const NoteVectors> note_vectors() override { return vault_->note_vectors(); }
+  InsightCache& cache() override { return vault_->cache(); }
+
+  std::shared_ptr<const Topics> topics(const std::stop_token& stop) override {
+    auto all = topics_of(*vault_, {.stop = stop});
+    if (!serves_model() || !hides_notes()) return all;
+    return std::make_shared<Topics>(without_closed(
+        *all, *vault_->index().snapshot(), [&](std::string_view path) { return is_closed(path); }));
+  }
 
   void freshen(const std::stop_token& stop) override {
     // A model's first call is seldom its last.
@@ -76,7 +88,7 @@ class Access final : public VaultAccess {
 
   // The empty path is the vault itself.
   bool is_in_scope(std::string_view path) const {
-    if (!scope_.confines || path.empty() || std::ranges::contains(scope_.notes, path)) return true;
+    if (!scope_.confines || path.empty() || chosen_.contains(path)) return true;
     return !scope_.folder.empty() &&
            (path == scope_.folder || path.starts_with(scope_.folder + '/'));
   }
@@ -131,6 +143,7 @@ class Access final : public VaultAccess {
   const std::shared_ptr<OpenVault> vault_;
   const WritableVault writable_;
   const ToolScope scope_;
+  const std::set<std::string_view> chosen_;
   OffLimits off_limits_;
 };
 

@@ -6,6 +6,7 @@
 #include "app/vaults/writing.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "insight/store.h"
 #include "document/extract.h"
 #include "document/pdf/transcripts.h"
 #include "document/scanning.h"
@@ -50,6 +51,9 @@ void purge_in(OpenVault& vault, const std::string& path, const Monitor& monitor,
   }
   for (const std::string& hash : hashes) purged.scan = forget_transcript(hash) || purged.scan;
   vault.index().drop_dead(monitor);
+  // A label or a summary does not say which notes it came from, so all go.
+  InsightStore::discard_all(vault.index().folder());
+  vault.cache().clear();
 
   std::vector<std::string> paths = versions.former_paths(path);
   std::erase_if(paths, [&](const std::string& old) { return is_present(vault.root() / old); });

@@ -44,7 +44,8 @@ LiveVault::LiveVault(App& app, ChangeFeed& feed, const Path& root,
       vault_(app, root),
       watch_(vault_.index().watch()),
       saved_answers_(app, vault_),
-      vectors_(app.home(), vault_, feed) {
+      vectors_(app.home(), vault_, feed),
+      insight_(vault_, feed) {
   vault_.leave_upkeep_to({.settle = [this](const std::stop_token& stop) { settle(stop); },
                           .behind = [this] { return behind(); }});
   reading_.record({"Looking for notes"});
@@ -54,6 +55,7 @@ LiveVault::LiveVault(App& app, ChangeFeed& feed, const Path& root,
 void LiveVault::close() {
   thread_ = {};
   vectors_.close();
+  insight_.close();
   const std::scoped_lock lock(mutex_);
   served_ = std::numeric_limits<std::uint64_t>::max();
   settled_.notify_all();
@@ -63,7 +65,10 @@ LiveVault::Status LiveVault::status() {
   Status status{.present = is_folder(vault_.root()),
                 .paused = vault_.settings().text(setting::kVectors) == "paused",
                 .indexing = reading_.current(),
-                .notice = vectors_.notice()};
+                .notice = vectors_.notice(),
+                .upkeep = insight_.activity(),
+                .insight = insight_.edition()};
+  if (status.notice.empty()) status.notice = insight_.notice();
   if (!status.indexing) status.indexing = vectors_.activity();
   try {
     status.notes = vault_.index().snapshot()->totals().notes;
@@ -145,7 +150,10 @@ void LiveVault::pass(bool scan, const std::stop_token& stop) {
   }
   const bool changed = announce_notes();
   if (changed) on_notes_changed_();
-  if (review_wanted_.exchange(false) || changed) {
+  const bool reviews = review_wanted_.exchange(false) || changed;
+  const bool pending = vectors_.activity().has_value();
+  if (std::exchange(vectors_pending_, pending) != pending || reviews) insight_.look(pending);
+  if (reviews) {
     vectors_.look();
     if (saved_answers_.update()) feed_.post_notes(vault_.id());
   }

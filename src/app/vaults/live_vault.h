@@ -6,6 +6,7 @@
 #include <mutex>
 #include <thread>
 
+#include "app/insight/upkeep.h"
 #include "app/keeping/saved_answers.h"
 #include "app/vaults/vector_upkeep.h"
 #include "retrieval/names.h"
@@ -21,6 +22,8 @@ class LiveVault {
     std::size_t notes = 0;
     std::optional<Activity> indexing;
     std::string notice;
+    std::optional<Activity> upkeep;
+    std::uint64_t insight = 0;  // Grows whenever a background job has done something.
   };
 
   // `on_notes_changed` is called on that thread.
@@ -56,6 +59,8 @@ class LiveVault {
   Watch& watch_;
   SavedAnswers saved_answers_;
   VectorUpkeep vectors_;
+  InsightUpkeep insight_;
+  bool vectors_pending_ = false;
   ActivityMeter reading_;
   std::atomic<bool> review_wanted_ = true;
   std::optional<std::uint64_t> announced_;

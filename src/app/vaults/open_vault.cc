@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "document/extract.h"
 #include "document/pdf/transcripts.h"
+#include "insight/topics/note_vectors.h"
 #include "retrieval/names.h"
 #include "vault/exclusions.h"
 #include "vault/paths.h"
@@ -64,6 +65,21 @@ std::shared_ptr<const NoteNames> OpenVault::names() {
     names_edition_ = now;
   }
   return names_;
+}
+
+std::shared_ptr<const NoteVectors> OpenVault::note_vectors() {
+  if (!ai_is_on(settings())) return nullptr;
+  // A store of its own, since a search must not wait for this.
+  VectorStore store(index_.folder(), search_model().id);
+  std::error_code missing;
+  const auto size = std::filesystem::file_size(store.file(), missing);
+  if (missing) return nullptr;
+  const auto snapshot = index_.snapshot();
+  // The cached value keeps its snapshot alive, so no other has that address.
+  const auto stamp = hash64(formatted("{} {} {}", store.file().native(), size,
+                                      static_cast<const void*>(snapshot.get())));
+  auto vectors = cache_.get<NoteVectors>(stamp, [&] { return NoteVectors(snapshot, store); });
+  return vectors->coverage().embedded > 0 ? vectors : nullptr;
 }
 
 std::shared_ptr<const Note> OpenVault::read_note(std::string_view path) {

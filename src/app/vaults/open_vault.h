@@ -8,10 +8,12 @@
 #include "app/vaults/semantic_search.h"
 #include "base/error.h"
 #include "index/index.h"
+#include "insight/cache.h"
 
 namespace ibid {
 
 class NoteNames;
+class NoteVectors;
 
 struct SearchOptions {
   std::size_t limit = 10;
@@ -55,6 +57,9 @@ class OpenVault {
   Language language();
   SearchModel search_model();
   Coverage coverage();
+  // Of the notes and vectors so far; loads no model. Null if there are none, or AI is off.
+  std::shared_ptr<const NoteVectors> note_vectors();
+  InsightCache& cache() { return cache_; }
 
   // Downloads it, if the settings want it. Search works without, so a failure is only a notice.
   std::optional<std::string> install_reranker(const Monitor& monitor);
@@ -103,6 +108,7 @@ class OpenVault {
   Index index_;
   std::optional<Upkeep> upkeep_;
   Reranking reranking_;
+  InsightCache cache_;
 
   std::mutex names_mutex_;
   std::shared_ptr<const NoteNames> names_;

@@ -4,9 +4,14 @@ import { notesVersion } from "../state/app";
 import { sidebarWantsFocus } from "../state/panes";
 import { useFetched } from "../ui/hooks";
 
-/** What a vault's `route` gives, kept current as notes change, with one request at a time. */
-export function useLive<T>(vault: string, route: string, query: Record<string, string> = {}) {
-  const newest = notesVersion(vault);
+/** What a vault's `route` gives, kept current as notes or `edition` change, one request at a time. */
+export function useLive<T>(
+  vault: string,
+  route: string,
+  query: Record<string, string> = {},
+  edition = 0,
+) {
+  const newest = `${notesVersion(vault)} ${edition}`;
   const [version, setVersion] = useState(newest);
   const asked = JSON.stringify([vault, route, query]);
   const { data, error, stale } = useFetched(

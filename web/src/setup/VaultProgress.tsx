@@ -10,7 +10,8 @@ import { attempt } from "../ui/Toast";
 
 /** What a vault is busy with or needs from the user; nothing when all is well. */
 export function VaultProgress({ vault, named }: { vault: Vault; named?: boolean }) {
-  const { name, present, indexing, paused, notice } = vault;
+  const { name, present, paused, notice } = vault;
+  const indexing = vault.indexing ?? vault.upkeep;
   const busy = useLasting(indexing !== undefined, 300);
   if (!present) {
     return (
