@@ -23,6 +23,7 @@ from bench import (
     speed,
     tools,
     topics,
+    vault_queries,
 )
 from bench.report import Figure, hardware, table
 from bench.workspace import ROOT, Workspace
@@ -51,6 +52,7 @@ BENCHMARKS = {
     "relay": Benchmark(relay.TITLE, relay.measure, relay.add_options),
     "tools": Benchmark(tools.TITLE, tools.measure, tools.add_options),
     "topics": Benchmark(topics.TITLE, topics.measure, topics.add_options),
+    "queries": Benchmark(vault_queries.TITLE, vault_queries.measure, vault_queries.add_options),
     "requests": Benchmark(requests.TITLE, requests.measure, requests.add_options),
     "app": Benchmark(app.TITLE, app.measure, app.add_options),
 }
