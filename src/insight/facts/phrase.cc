@@ -1,0 +1,354 @@
+#include "insight/facts/phrase.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "document/scanning.h"
+#include "grounding/claims/lexicon.h"
+#include "grounding/claims/number_words.h"
+
+namespace ibid::facts {
+namespace {
+
+using claims::Measure;
+using claims::Token;
+using Bound = claims::Value::Bound;
+
+constexpr int kLongestName = 6;
+
+bool is_bare(const claims::Value& value) {
+  return value.measure == Measure::none && value.month == 0 && value.weekday == 0;
+}
+
+// The seconds in a period's name.
+double period_named(std::string_view word) {
+  if (word == "night") return claims::kDay;
+  if (word == "quarter") return claims::kYear / 4;
+  if (word == "mo") return claims::kYear / 12;
+  const claims::UnitOfMeasure* unit = claims::unit_named(word);
+  return unit != nullptr && unit->measure == Measure::duration ? unit->size : 0;
+}
+
+double period_of_adverb(std::string_view word) {
+  constexpr std::array kNames = {"", "hour", "day", "week", "month", "quarter", "year"};
+  return period_named(kNames.at(claims::group_of(
+      word, "hourly,daily nightly,weekly,monthly,quarterly,yearly annually annual")));
+}
+
+claims::Value lasting(double seconds) {
+  return {.number = 1, .measure = Measure::duration, .unit = seconds};
+}
+
+}  // namespace
+
+Phrase::Phrase(std::string_view text, bool english)
+    : text_(text), english_(english), tokens_(claims::tokens_of(text, english)) {
+  bool code = false;
+  const char* seen = text.data();
+  for (const Token& one : tokens_) {
+    for (; seen < one.text.data(); ++seen) code = code != (*seen == '`');
+    in_code_.push_back(code);
+  }
+}
+
+const Token& Phrase::token(int at) const {
+  static const Token none{Token::Kind::mark};
+  return at >= 0 && at < size() ? tokens_[at] : none;
+}
+
+bool Phrase::is(int at, std::string_view words) const {
+  return !word(at).empty() && is_one_of(word(at), words);
+}
+
+bool Phrase::has(Stretch stretch, Signal signal) const {
+  for (int at = stretch.first; at < stretch.end; ++at) {
+    if (is(at, signal) && !is_code(at)) return true;
+  }
+  return false;
+}
+
+bool Phrase::is_content(int at) const {
+  if (token(at).kind != Token::Kind::word) return token(at).kind == Token::Kind::digits;
+  // "Plan A", "the US".
+  const bool label = at > 0 && token(at).capital && word(at).size() <= 2 && word(at) != "i" &&
+                     token(at - 1).kind == Token::Kind::word;
+  return label || claims::class_of_word(word(at), english_) == claims::WordClass::content;
+}
+
+bool Phrase::looks_like_verb(int at) const {
+  if (token(at).capital || is_code(at) || is(at - 1, Signal::determiner)) return false;
+  if (is(at - 1, "we you they i it will must can may should shall")) return true;
+  if (word(at).ends_with("ed")) return is(at - 1, Signal::auxiliary) || !is_content(at + 1);
+  if (!word(at).ends_with('s') || !is_content(at - 1)) return false;
+  return is(at + 1, Signal::determiner) || token(at + 1).kind == Token::Kind::digits ||
+         is(at + 1, "out up after at about within") || is(at + 1, Signal::may_start_value);
+}
+
+std::string_view Phrase::written(Stretch stretch) const {
+  const std::string_view last = token(stretch.end - 1).text;
+  return {token(stretch.first).text.data(), last.data() + last.size()};
+}
+
+void Phrase::add_cues(Stretch stretch, Place place, Domain domain, std::vector<Cue>& cues) const {
+  int last = -2;
+  for (int at = stretch.first; at < stretch.end; ++at) {
+    if (word(at) == "-" && token(at).attached && last == at - 1) last = at;
+    if (token(at).kind == Token::Kind::mark) continue;
+    const int second = at + (is(at + 1, "- to") ? 2 : 1);
+    const auto pair =
+        second < stretch.end ? meaning_of(word(at), word(second), domain) : std::nullopt;
+    if (!pair && !is_content(at)) continue;
+    const Meaning meaning = pair ? *pair : meaning_of(word(at), domain);
+    const bool opens = at == 0 || is(at - 1, ": \" “ ( | — ] -");
+    const bool coded =
+        is_code(at) || std::ranges::any_of(word(at), is_digit) || word(at - 1) == "@";
+    const bool inner_capital = std::ranges::any_of(token(at).text.substr(1), is_upper);
+    const int end = pair ? second + 1 : at + 1;
+    cues.push_back({{.id = meaning.id,
+                     .role = meaning.role,
+                     .place = place,
+                     .name = coded || inner_capital || (token(at).capital && !opens),
+                     .capital = token(at).capital,
+                     .joined = last == at - 1,
+                     .verb = looks_like_verb(at)},
+                    std::string(written({at, end}))});
+    last = at = end - 1;
+  }
+}
+
+std::optional<claims::ReadValue> Phrase::read_at(int at) const {
+  if (at >= size()) return std::nullopt;
+  return claims::value_at(text_, tokens_, at, english_);
+}
+
+std::optional<Found> Phrase::value_at(int at) const {
+  Found found{.tokens = {at, at + 1}, .kind = StatedKind::duration};
+  Quantity& quantity = found.quantity;
+  const int named = at + (word(at + 1) == "other" ? 2 : 1);
+  const double period = period_of_adverb(word(at));
+  if (period != 0 || (is(at, "every each") && period_named(word(named)) != 0)) {
+    if (period == 0) found.tokens.end = named + 1;
+    quantity.low = quantity.high =
+        lasting(period != 0 ? period : period_named(word(named)) * (named - at));
+    found.repeats = true;
+    found.asserted = period == 0 || !is_content(at + 1);
+    return found;
+  }
+  const bool may_start = token(at).kind == Token::Kind::digits ||
+                         token(at + 1).kind == Token::Kind::digits || !english_ ||
+                         is(at, Signal::may_start_value) || is(at, "a an");
+  const auto read = may_start ? read_at(at) : std::nullopt;
+  if (!read || read->value.ordinal) return std::nullopt;
+  // A bound is read by looking back, so that it stays apart from what is shown as the value.
+  if (read->value.bound != Bound::exact && token(at + 1).kind == Token::Kind::digits &&
+      read_at(at + 1).value_or(*read).end == read->end && token(at).kind != Token::Kind::digits &&
+      claims::unit_named(word(at)) == nullptr) {
+    return std::nullopt;
+  }
+  found.tokens.end = static_cast<int>(read->end);
+  quantity.low = quantity.high = read->value;
+  take_range(found);
+  const claims::Value& value = quantity.low;
+  if (value.measure == Measure::clock || value.month != 0 || value.weekday != 0) {
+    found.kind = StatedKind::date;
+    // "On Tuesday" is one of many.
+    found.asserted = value.weekday == 0 || word(at).ends_with('s') || is(at - 1, "every each");
+  } else if (value.measure == Measure::duration) {
+    found.repeats = is(at - 1, "every each");
+    for (int i = at; i < found.tokens.end; ++i) quantity.working_days |= is(i, "working business");
+    if (value.loose && is(at, "a an") &&
+        !is(at - 1, "for after within of is to than lasts takes : about at last take")) {
+      return std::nullopt;
+    }
+  } else {
+    found.kind = StatedKind::amount;
+    if (value.loose && (value.measure != Measure::none || !is(at, "one once twice"))) {
+      return std::nullopt;
+    }
+    if (is_bare(value)) settle_number(found);
+    if (found.kind == StatedKind::amount) take_rate(found);
+    if (word(at) == "one" && !is(at - 1, "only to most of is")) return std::nullopt;
+    if (is(at, "once") && !found.repeats) return std::nullopt;
+  }
+  take_bound(found);
+  return found;
+}
+
+void Phrase::take_range(Found& found) const {
+  const int link = found.tokens.end;
+  const bool between = word(found.tokens.first - 1) == "between" && word(link) == "and";
+  if (!between && !is(link, "- to")) return;
+  // "From 30 to 45 minutes" after "raised" is a change.
+  const bool changes = word(found.tokens.first - 1) == "from" &&
+                       (has({0, found.tokens.first}, Signal::decides) ||
+                        is(found.tokens.first - 2, "up down went rose fell grew dropped goes"));
+  auto to = read_at(link + 1);
+  if (!to || changes || to->value.ordinal || to->value.loose) return;
+  claims::Value from = found.quantity.low;
+  claims::complete_range(from, to->value);
+  if (from.measure != to->value.measure && !is_bare(to->value)) return;
+  if (is_bare(to->value)) to->value.measure = from.measure, to->value.unit = from.unit;
+  found.quantity.low = from;
+  found.quantity.high = to->value;
+  found.tokens.end = static_cast<int>(to->end);
+}
+
+// A number with no unit is a year, a count, a label or the value of a setting.
+void Phrase::settle_number(Found& found) const {
+  const auto [first, end] = found.tokens;
+  const int noun = end + (word(end) == "-" && token(end).attached ? 1 : 0);
+  const bool counts = token(noun).kind == Token::Kind::word && is_content(noun) &&
+                      !is(noun, "after before until now today instead");
+  if (found.quantity.low.year != 0 && is(first - 1, "in since until by from during") &&
+      !(counts && word(noun).ends_with('s'))) {
+    found.kind = StatedKind::date;
+    return;
+  }
+  const bool stated = first == 0 || is(first - 1, "is are was be of to at : = than now");
+  const bool is_part = (token(first).attached && first > 0 && !is(first - 1, "( ~ : =")) ||
+                       (token(end).attached && is(end, "/ ( _")) ||
+                       (token(end).attached && token(end).kind == Token::Kind::word);
+  const bool labels = (token(first - 1).capital && first > 1 && is_content(first - 1)) ||
+                      is(first - 1,
+                         "version port step level tier phase room page chapter section "
+                         "figure table line row column number issue sprint week day");
+  found.asserted = !is_part && !labels && (counts || stated || is(first, "once twice")) &&
+                   (found.quantity.low.year == 0 || stated || word(noun).ends_with('s'));
+  if (!found.asserted) return;
+  found.quantity.low.year = found.quantity.high.year = 0;
+  if (word(noun) == "times") {
+    ++found.tokens.end;
+  } else if (counts) {
+    int head = noun;
+    while (head < noun + 2 && !word(head).ends_with('s') && is_content(head + 1)) ++head;
+    if (!word(head).ends_with('s')) head = noun;
+    found.quantity.counted = meaning_of(word(head), Domain::other).id;
+  }
+}
+
+void Phrase::take_rate(Found& found) const {
+  // "120 requests a minute", "€9 per seat per month".
+  constexpr int kReach = 4;
+  Quantity& quantity = found.quantity;
+  for (int at = found.tokens.end; at < found.tokens.end + kReach && at < size(); ++at) {
+    const bool names = is(at, "a an per each every /") && period_named(word(at + 1)) != 0;
+    quantity.per = names ? period_named(word(at + 1)) : period_of_adverb(word(at));
+    if (quantity.per == 0) {
+      if (is_content(at) || is(at, "per a /")) continue;
+      break;
+    }
+    const bool is_frequency = is(found.tokens.first, "once twice") || word(at - 1) == "times";
+    if (is_frequency && quantity.low.number > 0) {
+      quantity.low = quantity.high = lasting(quantity.per / quantity.low.number);
+      quantity.per = 0;
+      found.kind = StatedKind::duration;
+      found.repeats = true;
+    }
+    found.tokens.end = at + (names ? 2 : 1);
+    return;
+  }
+  // "The monthly fee is €9".
+  for (int at = found.tokens.first; at-- > 0 && quantity.per == 0 && !is(at, ", ;");) {
+    if (quantity.low.measure >= Measure::cents) quantity.per = period_of_adverb(word(at));
+  }
+}
+
+void Phrase::take_bound(Found& found) const {
+  const int at = found.tokens.first - 1 - (is(found.tokens.first - 1, "every") ? 1 : 0);
+  Bound& bound = found.quantity.low.bound;
+  const bool than = word(at) == "than";
+  if (is(at, "about around roughly approximately nearly almost some circa ~ ≈"))
+    bound = Bound::about;
+  if (is(at, "under below within < ≤") || (word(at) == "to" && word(at - 1) == "up") ||
+      (word(at) == "most" && word(at - 1) == "at") ||
+      (than && is(at - 1, "less fewer smaller shorter"))) {
+    bound = Bound::below;
+  } else if ((than && !is(at - 1, "rather")) ||
+             is(at, "over above beyond exceed exceeds exceeding least > ≥")) {
+    bound = Bound::above;
+  }
+  if (word(found.tokens.end) == "at" && word(found.tokens.end + 1) == "most") bound = Bound::below;
+  found.former = is(at, "not") || (word(at) == "of" && word(at - 1) == "instead") ||
+                 (than && word(at - 1) == "rather") ||
+                 (word(at) == "from" && (word(found.tokens.end) == "to" || is(at - 1, "up down") ||
+                                         has({0, at}, Signal::decides)));
+}
+
+bool Phrase::is_name_part(int at) const {
+  return token(at).kind == Token::Kind::word &&
+         (word(at - 1) == "@" || (token(at).capital && (is_content(at) || is(at, "will may"))));
+}
+
+// "Priya Raman", "@priya", "the platform team", "Priya and Dan".
+Stretch Phrase::name_from(int at) const {
+  while (is(at, "the our now still currently")) ++at;
+  for (int last = at + 1; last < at + 3 && is_content(last - 1); ++last) {
+    if (is(last, "team group squad department guild")) return {at, last + 1};
+  }
+  int end = at;
+  for (int next = at; next < at + (2 * kLongestName); ++next) {
+    if (is_name_part(next)) {
+      end = next + 1;
+    } else if (word(next) != "@" &&
+               (end != next || end == at || !is(next, "and & - van von de da"))) {
+      break;
+    }
+  }
+  return {at, word(end) == "'" ? at : end};
+}
+
+Stretch Phrase::name_before(int end) const {
+  while (is(end - 1, "is are has the now still currently also who , remains")) --end;
+  for (int first = std::max(end - kLongestName, 0); first < end; ++first) {
+    if (const Stretch name = name_from(first); name.end == end && !name.empty()) return name;
+  }
+  return {};
+}
+
+void Phrase::add_owners(std::vector<Found>& values) const {
+  for (int at = 0; at < size(); ++at) {
+    if (!is(at, Signal::may_name_owner) || is_code(at)) continue;
+    const int next = at + (word(at + 1) == "after" ? 2 : 1);
+    if (is(at, "looks looked") && next == at + 1) continue;
+    Stretch name;
+    const bool is_noun =
+        is(at, "owner owners ownership dri maintainer maintainers lead leader manager");
+    if (word(next) == "by" || (word(at) == "belongs" && word(next) == "to") ||
+        (word(at) == "responsibility" && word(next) == "of")) {
+      name = name_from(next + 1);
+    } else if (is_noun) {
+      // "The owner of the Billing API is Priya".
+      for (int link = next; name.empty() && link < next + kLongestName + 2; ++link) {
+        if (is(link, ": is are with")) name = name_from(link + (word(link + 1) == ":" ? 2 : 1));
+      }
+      for (int link = at - 1; name.empty() && link >= 0 && link > at - kLongestName; --link) {
+        if (is(link, "is are remains")) name = name_before(link);
+      }
+    } else if (word(at) == "charge") {
+      if (word(at - 1) == "in") name = name_before(at - 1);
+    } else if (!is(at, "run belongs") &&
+               (!is(at, "runs answers") || is(next, "the our for") || token(next).capital)) {
+      name = name_before(at);
+    }
+    const auto overlaps = [&](const Found& other) {
+      return other.tokens.first < name.end && name.first < other.tokens.end;
+    };
+    if (name.empty() || std::ranges::any_of(values, overlaps)) continue;
+    values.push_back({.tokens = name, .kind = StatedKind::owner});
+  }
+}
+
+std::vector<Found> Phrase::values() const {
+  std::vector<Found> values;
+  for (int at = 0; at < size(); ++at) {
+    if (auto found = value_at(at)) {
+      at = found->tokens.end - 1;
+      values.push_back(*found);
+    }
+  }
+  add_owners(values);
+  std::ranges::sort(values, {}, [](const Found& found) { return found.tokens.first; });
+  return values;
+}
+
+}  // namespace ibid::facts
