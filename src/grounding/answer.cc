@@ -63,8 +63,9 @@ std::string list_item(const Span& quote, int number) {
 }  // namespace
 
 std::string_view name_of(AnswerStatus status) {
-  constexpr std::array<std::string_view, 5> kNames = {"grounded", "check_citations", "unverified",
-                                                      "not_from_notes", "no_match"};
+  constexpr std::array<std::string_view, 6> kNames = {"grounded",   "check_citations",
+                                                      "unverified", "not_from_notes",
+                                                      "no_match",   "sources_disagree"};
   return kNames.at(std::to_underlying(status));
 }
 

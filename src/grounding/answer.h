@@ -10,12 +10,13 @@
 namespace ibid {
 
 enum class AnswerStatus {
-  grounded,         // It cites notes, and nothing speaks against a citation.
-  check_citations,  // It cites something that was not read, or has a claim that is unsupported.
-  unverified,       // Notes were read, but it cites none and could not be checked.
-  not_from_notes,   // Notes were read, but it says that they do not hold the answer, or ignores
-                    // them.
-  no_match,         // Nothing in the notes is near the question.
+  grounded,          // It cites notes, and nothing speaks against a citation.
+  check_citations,   // It cites something that was not read, or has a claim that is unsupported.
+  unverified,        // Notes were read, but it cites none and could not be checked.
+  not_from_notes,    // Notes were read, but it says that they do not hold the answer, or ignores
+                     // them.
+  no_match,          // Nothing in the notes is near the question.
+  sources_disagree,  // As grounded, but another note contradicts a fact that it cites.
 };
 
 std::string_view name_of(AnswerStatus status);

@@ -32,6 +32,7 @@ class LinkCensus {
 
   void add(const Snapshot::Part& part, std::uint32_t term) {
     const std::string_view target = target_of_key(part.segment.key(term));
+    if (target.contains("{{") || target.contains("<%")) return;  // A template fills it in.
     // A path from the vault's root leads to one file, or to one of several that share its ending.
     const bool same_from_anywhere = target.starts_with('/') && target.rfind('/') > 0;
     std::optional<const NoteEntry*> file;

@@ -5,6 +5,7 @@
 #include "edits/typed_links.h"
 #include "grounding/saved/link_writer.h"
 #include "index/fact_terms.h"
+#include "tools/writing/linking.h"
 #include "tools/writing/writing.h"
 
 namespace ibid {
@@ -72,43 +73,57 @@ std::string link_type(const Snapshot& snapshot, const Document& note, std::strin
        join(declared, ", "));
 }
 
+LinkTest leading_to(const Draft& draft, const Note& note, const Note& target) {
+  return [names = draft.vault().names(), &note, &target](const Link& link) {
+    // A note that is only drafted has no name in the index yet.
+    const NoteEntry* found = names->resolve(note.path, link.target);
+    if (found != nullptr) return found->path == target.path;
+    const std::string_view name = file_name(target.path);
+    return file_name(link.target) == without_extension(name) || file_name(link.target) == name;
+  };
+}
+
 Outcome link_notes(ToolContext& context, const Arguments& arguments) {
   const auto note = note_to_edit(context, arguments);
-  const Document& document = note->document;
-  const auto snapshot = context.vault.index().snapshot();
-  const auto names = context.vault.names();
   const auto target = context.draft.note(arguments.text("to"));
-  const std::string type = link_type(*snapshot, document, trim(arguments.text("type")));
-  const std::string_view name = without_extension(file_name(target->path));
-  const LinkTest leads_there = [&](const Link& link) {
-    // A note that is only drafted has no name in the index yet.
-    const NoteEntry* found = names->resolve(note->path, link.target);
-    if (found != nullptr) return found->path == target->path;
-    return file_name(link.target) == name || file_name(link.target) == file_name(target->path);
-  };
+  const std::string type =
+      link_type(*context.vault.index().snapshot(), note->document, trim(arguments.text("type")));
   const std::string words = formatted("{} {} {}", note->path, brief(type), target->path);
-  if (arguments.flag("remove")) {
-    const Splices splices = typed_link_removed(document, type, leads_there);
-    if (splices.empty()) fail(Fault::not_found, "there is no link {}", words);
-    context.draft.splice(*note, splices);
-    return {.summary = "Remove the link: " + words};
+  if (!arguments.flag("remove")) {
+    draft_link(context.draft, *note, type, *target);
+    return {.summary = "Add the link: " + words};
   }
-  const Conventions& conventions = snapshot->conventions();
-  const std::string& title = target->document.title;
-  const bool by_title = conventions.logseq && document.format == Format::markdown;
-  // Logseq knows a page by its title property or its file's name, and not by a heading.
-  const bool is_titled =
-      target->document.title_from_name ||
-      std::ranges::contains(target->document.properties, "title", &Property::name);
-  const std::string markdown =
-      by_title
-          ? formatted("[[{}]]", is_titled ? std::string_view(title) : name)
-          : LinkWriter(snapshot, conventions, note->path).link({target->path, title}, name, false);
-  context.draft.splice(*note, typed_link_added(document, conventions, type, markdown, leads_there));
-  return {.summary = "Add the link: " + words};
+  if (!draft_unlink(context.draft, *note, type, *target)) {
+    fail(Fault::not_found, "there is no link {}", words);
+  }
+  return {.summary = "Remove the link: " + words};
 }
 
 }  // namespace
+
+void draft_link(Draft& draft, const Note& note, std::string_view type, const Note& target) {
+  const auto snapshot = draft.vault().index().snapshot();
+  const Conventions& conventions = snapshot->conventions();
+  const std::string_view name = without_extension(file_name(target.path));
+  const std::string& title = target.document.title;
+  const bool by_title = conventions.logseq && note.document.format == Format::markdown;
+  // Logseq knows a page by its title property or its file's name, and not by a heading.
+  const bool is_titled =
+      target.document.title_from_name ||
+      std::ranges::contains(target.document.properties, "title", &Property::name);
+  const std::string markdown =
+      by_title
+          ? formatted("[[{}]]", is_titled ? std::string_view(title) : name)
+          : LinkWriter(snapshot, conventions, note.path).link({target.path, title}, name, false);
+  draft.splice(note, typed_link_added(note.document, conventions, type, markdown,
+                                      leading_to(draft, note, target)));
+}
+
+bool draft_unlink(Draft& draft, const Note& note, std::string_view type, const Note& target) {
+  const Splices splices = typed_link_removed(note.document, type, leading_to(draft, note, target));
+  if (!splices.empty()) draft.splice(note, splices);
+  return !splices.empty();
+}
 
 std::vector<Tool> property_tools() {
   constexpr Parameter kLine{"line", "Words of one line or task, if not for the whole note"};

@@ -8,6 +8,7 @@ import { isAboutClaim } from "./wording";
 
 export const BADGES = {
   check_citations: ["Check the citations", "Parts of this answer may not match what they cite."],
+  sources_disagree: ["Your notes disagree", "Another note contradicts what this answer cites."],
   unverified: ["Unverified", "This answer cites none of the passages that were read."],
   not_from_notes: ["Not from your notes", "Notes were read, but this answer is not from them."],
   no_match: ["No match in your notes", "Nothing in your notes is near this question."],

@@ -1,7 +1,11 @@
 import { ArrowRight } from "lucide-preact";
+import { Fragment } from "preact";
 import type { Connection, NoteLink, Source } from "../api/types";
 import { isFromDocs } from "../help/open";
+import "../problems/disputes.css";
+import type { Dispute } from "../problems/types";
 import { openNote } from "../state/bridge";
+import { dayText } from "../ui/dates";
 import { count, folderOf } from "../ui/format";
 import { wantsNewTab } from "../ui/keys";
 import { attempt } from "../ui/Toast";
@@ -9,14 +13,30 @@ import { addressOf, pageOf } from "../websearch/service";
 import { lookOf, ObsidianLink, SourceButton, trailOf } from "./Citation";
 import { Fold } from "./Fold";
 
-function List({ label, sources }: { label: string; sources: Source[] }) {
+type Objection = Dispute & { source?: Source };
+
+function Otherwise({ objection: { source, value, date } }: { objection: Objection }) {
+  if (!source) return null;
+  return (
+    <li class="chat-dispute">
+      <SourceButton source={source} class="tone-warning truncate">
+        {source.title} says {value}
+        {date && ` (${dayText(date)})`}
+      </SourceButton>
+    </li>
+  );
+}
+
+type ListProps = { label: string; sources: Source[]; objections: Objection[] };
+
+function List({ label, sources, objections }: ListProps) {
   if (!sources.length) return null;
   return (
     <>
       <div class="chat-label">{label}</div>
       <ul class="chat-sources" aria-label={label}>
         {sources.map((source) => (
-          <li key={source.n}>
+          <Fragment key={source.n}><li>
             <SourceButton source={source} class="chat-source">
               <span class={source.cited ? lookOf(source) : "chat-citation unknown"}>
                 {source.n}
@@ -35,6 +55,8 @@ function List({ label, sources }: { label: string; sources: Source[] }) {
             </SourceButton>
             <ObsidianLink source={source} />
           </li>
+{objections.map((one) => one.n === source.n && <Otherwise objection={one} />)}
+</Fragment>
         ))}
       </ul>
     </>
@@ -75,11 +97,13 @@ function Connections({ connections }: { connections: Connection[] }) {
 type Props = {
   sources: Source[];
   connections?: Connection[];
+  disputes?: Dispute[];
   open: boolean;
   onToggle: (open: boolean) => void;
 };
 
-export function Sources({ sources, connections = [], ...fold }: Props) {
+export function Sources({ sources, connections = [], disputes = [], ...fold }: Props) {
+  const objections = disputes.map((one) => ({ ...one, source: sources.find(({ n }) => n === one.other) }));
   const cited = sources.filter((source) => source.cited);
   const others = sources.filter((source) => !source.cited);
   const pages = cited.filter(pageOf);
@@ -93,9 +117,9 @@ export function Sources({ sources, connections = [], ...fold }: Props) {
   ];
   return (
     <Fold summary={summary.filter(Boolean).join(" · ")} {...fold}>
-      <List label="Cited" sources={notes} />
-      <List label="From the web, not your notes" sources={pages} />
-      <List label="Read, but not cited" sources={others} />
+      <List label="Cited" sources={notes} objections={objections} />
+      <List label="From the web, not your notes" sources={pages} objections={objections} />
+      <List label="Read, but not cited" sources={others} objections={objections} />
       <Connections connections={connections} />
     </Fold>
   );

@@ -1,13 +1,15 @@
 // The sidebar's views of one vault's people, tags and days.
+import { ProblemsPanel } from "../problems/ProblemsPanel";
 import { currentVault, currentVaultId, vaultById, vaults } from "../state/app";
 import type { PanelName } from "../state/bridge";
 import { chooseInPanel, panelChoices } from "../state/panes";
+import { TopicsPanel } from "../topics/TopicsPanel";
 import { Calendar } from "./Calendar";
 import "./panels.css";
 import { People } from "./People";
 import { Tags } from "./Tags";
 
-const PANELS = { people: People, tags: Tags, calendar: Calendar };
+const PANELS = { people: People, tags: Tags, calendar: Calendar, problems: ProblemsPanel, topics: TopicsPanel };
 
 export function Panel({ name }: { name: PanelName }) {
   const choice = panelChoices.value[name];
