@@ -7,7 +7,7 @@ namespace ibid {
 namespace {
 
 // Goes up with any change to the catalog, the segments or the tokenizer.
-constexpr int kIndexVersion = 5;
+constexpr int kIndexVersion = 6;
 constexpr int kFormat = (kIndexVersion * 1000) + kReaderVersion;
 
 constexpr const char* kSchema = R"(

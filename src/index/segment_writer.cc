@@ -12,6 +12,7 @@
 #include "index/fact_terms.h"
 #include "index/link_terms.h"
 #include "index/name_terms.h"
+#include "index/note_digest.h"
 #include "index/stem.h"
 
 namespace ibid {
@@ -91,6 +92,8 @@ void SegmentWriter::add_names_and_facts(std::string_view path, const Document& d
       term_in_this_passage(key).open_value |= kInTitle;
     }
   }
+  terms_.push_back({.word = digest_key(size32(notes_), document)});
+  weight_ += sizeof(Term) + terms_.back().word.size();
 }
 
 NoteRow SegmentWriter::next_row() const {

@@ -114,13 +114,17 @@ NoteMask notes_tagged(const Snapshot& snapshot, std::string_view tag) {
   return notes;
 }
 
-NoteMask notes_naming(const Snapshot& snapshot, const Person& person) {
+std::set<std::string> keys_naming(const Person& person) {
   std::set<std::string> starts = link_starts(person);
   for (const std::string& spelling : person.spellings) {
     starts.insert(facts_start(FactKind::person, spelling));
   }
+  return starts;
+}
+
+NoteMask notes_naming(const Snapshot& snapshot, const Person& person) {
   NoteMask notes(snapshot);
-  for (const std::string& start : starts) notes |= notes_with(snapshot, start);
+  for (const std::string& start : keys_naming(person)) notes |= notes_with(snapshot, start);
   return notes;
 }
 

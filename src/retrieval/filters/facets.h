@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -45,6 +46,8 @@ NoteMask notes_saying(const Snapshot& snapshot, const Term& term);
 
 // With the tag, or one nested in it.
 NoteMask notes_tagged(const Snapshot& snapshot, std::string_view tag);
+// How the keys of the index start that mark the person, or link to their note.
+std::set<std::string> keys_naming(const Person& person);
 // Those that mark the person as one, or link to the person's note.
 NoteMask notes_naming(const Snapshot& snapshot, const Person& person);
 

@@ -29,6 +29,8 @@ bool read_fact(std::string_view line, Arrangement& arrangement) {
     arrangement.pins.insert(words[0]);
   } else if (words[1] == "icon" && words.size() == 3) {
     arrangement.icons[words[0]] = words[2];
+  } else if (words[1] == "query" && words.size() == 3) {
+    arrangement.queries[words[0]] = words[2];
   } else if (words[1] == "order") {
     arrangement.orders[words[0]].assign(words.begin() + 2, words.end());
   } else {
@@ -96,6 +98,7 @@ std::string text_of(const Arrangement& arrangement) {
   };
   for (const std::string& path : arrangement.pins) add(path, "pin", {});
   for (const auto& [path, icon] : arrangement.icons) add(path, "icon", {icon});
+  for (const auto& [query, title] : arrangement.queries) add(query, "query", {title});
   for (const auto& [path, names] : arrangement.orders) {
     if (!names.empty()) add(path, "order", names);
   }
@@ -110,6 +113,15 @@ std::string draft_pin(Draft& draft, std::string_view name, bool pinned) {
     if (pinned) arrangement.pins.insert(path);
   });
   return formatted("{} {}", pinned ? "Pin" : "Unpin", path);
+}
+
+std::string draft_query_pin(Draft& draft, const std::string& query,
+                            std::optional<std::string> title) {
+  change(draft, [&](Arrangement& arrangement) {
+    arrangement.queries.erase(query);
+    if (title) arrangement.queries[query] = *title;
+  });
+  return title ? "Pin a query" : "Unpin a query";
 }
 
 std::string draft_icon(Draft& draft, std::string_view folder, std::string_view icon) {

@@ -17,7 +17,8 @@ struct Arrangement {
   std::map<std::string, std::string> icons;
   // By folder, "" for the top: the names that come first in it.
   std::map<std::string, std::vector<std::string>> orders;
-  std::vector<std::string> unknown_lines;  // Of another version, and kept as they are.
+  std::map<std::string, std::string> queries;  // Pinned to the sidebar, each with its title.
+  std::vector<std::string> unknown_lines;      // Of another version, and kept as they are.
 };
 
 // The text has one fact a line, in a fixed order, so that changes to it merge like those to a note.
@@ -26,6 +27,9 @@ std::string text_of(const Arrangement& arrangement);
 
 // Each drafts a change, and returns its summary.
 std::string draft_pin(Draft& draft, std::string_view name, bool pinned);
+// With no title, it is unpinned.
+std::string draft_query_pin(Draft& draft, const std::string& query,
+                            std::optional<std::string> title);
 // An empty icon removes it.
 std::string draft_icon(Draft& draft, std::string_view folder, std::string_view icon);
 // No names brings back the order by name.

@@ -213,12 +213,6 @@ class Parser {
 
 }  // namespace
 
-std::string number_text(long double number) {
-  const bool is_exact = std::abs(number) < 1e18L && number == std::round(number);
-  return is_exact ? formatted("{}", static_cast<std::int64_t>(number))
-                  : formatted("{:.15g}", number);
-}
-
 std::string day_text(Date day) {
   return format_moment(std::chrono::local_days(day), "dddd YYYY-MM-DD");
 }

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "document/dates/dates.h"
+#include "insight/queries/values.h"
 
 namespace ibid {
 
@@ -11,8 +12,6 @@ namespace ibid {
 // past 2,000 bytes or 50 levels.
 std::string calculated(std::string_view expression);
 
-// With up to 15 digits, so that 0.1 + 0.2 is 0.3.
-std::string number_text(long double number);
 // "Wednesday 2026-03-04".
 std::string day_text(Date day);
 

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "document/task_facts.h"
 #include "index/fact_terms.h"
+#include "insight/queries/tasks.h"
 #include "tools/reading/page.h"
 #include "tools/reading/reach.h"
 #include "tools/reading/reading.h"
@@ -35,6 +36,7 @@ class TaskFilter {
     const bool is_open = known != nullptr && !context.vault.is_closed(known->path);
     person_ = is_open ? *known : Person{.name = name, .spellings = {name}};
     name_ = phrase_of(name);
+    owner_.emplace(*person_, name);
     words_ += " naming " + name;
   }
 
@@ -54,14 +56,11 @@ class TaskFilter {
 
   // By the day when they are due.
   std::multimap<std::string, Range> tasks_in(const Document& document) const {
-    const auto places = person_ ? places_of_person(document, *person_) : std::vector<Range>();
     std::multimap<std::string, Range> tasks;
-    for (const Task& task : document.tasks) {
-      if (!passes(due_of(task), standing_of(task))) continue;
-      const auto place = std::ranges::lower_bound(places, task.range.start, {}, &Range::start);
-      if (!person_ || (place != places.end() && place->start < task.range.end) ||
-          std::ranges::contains_subrange(phrase_of(task.text).words, name_.words)) {
-        tasks.emplace(due_of(task), task.range);
+    for (const IndexedTask& one : tasks_of(document)) {
+      if (passes(due_of(one.task), standing_of(one.task)) &&
+          (!owner_ || owner_->is_named_in(one))) {
+        tasks.emplace(due_of(one.task), one.task.range);
       }
     }
     return tasks;
@@ -92,6 +91,7 @@ class TaskFilter {
   std::string first_;
   std::string last_{kNeverDue};
   std::optional<Person> person_;
+  std::optional<TaskOwner> owner_;
   Term name_;
   std::string words_;
 };

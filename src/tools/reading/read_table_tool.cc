@@ -1,20 +1,16 @@
 #include <algorithm>
 #include <array>
-#include <set>
 
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "tools/reading/calculator.h"
+#include "insight/queries/values.h"
 #include "tools/reading/page.h"
 #include "tools/reading/reach.h"
 #include "tools/reading/reading.h"
-#include "tools/reading/tables.h"
 
 namespace ibid {
 namespace {
-
-using Cells = std::vector<std::string>;
 
 constexpr std::size_t kMostRows = 200;
 constexpr std::size_t kLongestHeader = 1'000;
@@ -25,10 +21,6 @@ std::string_view unquoted(std::string_view text) {
   const bool quoted = text.size() >= 2 && text.front() == text.back() &&
                       std::string_view("\"'`").contains(text.front());
   return quoted ? text.substr(1, text.size() - 2) : text;
-}
-
-std::string_view cell_at(const Cells& cells, std::size_t column) {
-  return column < cells.size() ? std::string_view(cells[column]) : "";
 }
 
 std::string columns_text(const Cells& header) {
@@ -54,35 +46,13 @@ std::size_t column_named(const Cells& header, std::string_view given) {
        columns_text(header));
 }
 
-// A column writes its numbers in one way, which not every cell shows.
-bool uses_decimal_comma(const std::vector<Cells>& rows, std::size_t column) {
-  return std::ranges::any_of(rows, [&](const Cells& cells) {
-    return has_decimal_comma(cell_at(cells, column)) && amount_in(cell_at(cells, column));
-  });
-}
-
 struct Condition {
   std::size_t column;
-  std::string_view sign;
-  std::string value;  // Folded.
+  ValueTest test;
   bool decimal_comma;
 
   bool holds(const Cells& cells) const {
-    const std::string cell = fold(cell_at(cells, column));
-    if (sign == " contains ") return cell.contains(value);
-    const auto left = amount_in(cell, decimal_comma);
-    const auto right = amount_in(value);
-    const bool asks_equal = !sign.contains('<') && !sign.contains('>');
-    if (asks_equal) {
-      const bool same =
-          cell == value || (left && right && right->unit.empty() && left->number == right->number);
-      return same == (sign != "!=");
-    }
-    if (cell.empty() || (right && !left)) return false;
-    const std::partial_ordering order =
-        right ? left->number <=> right->number : std::partial_ordering(cell <=> value);
-    if (order == 0) return sign.ends_with('=');
-    return (order < 0) == sign.starts_with('<');
+    return test.passes(cell_at(cells, column), decimal_comma);
   }
 };
 
@@ -111,48 +81,38 @@ std::vector<Condition> conditions_in(std::string_view where, const Cells& header
     if (next && end == std::string_view::npos && rest.contains(" or ")) {
       fail(Fault::usage, "conditions can be joined only by and; make one call for each");
     }
-    conditions.emplace_back(column, sign->second, std::string(unquoted(rest.substr(0, end))),
+    const Sign how =
+        sign->second == "==" ? Sign::equal : sign_named(sign->second).value_or(Sign::contains);
+    conditions.emplace_back(column, ValueTest(how, unquoted(rest.substr(0, end)), today()),
                             uses_decimal_comma(rows, column));
     rest = end == std::string_view::npos ? "" : rest.substr(end + kAnd.size());
   }
   return conditions;
 }
 
-bool is_total_row(const Cells& cells) {
-  const auto first = std::ranges::find_if(cells, [](const auto& cell) { return !cell.empty(); });
-  if (first == cells.end()) return false;
-  const std::string label =
-      ascii_lower(first->ends_with(':') ? first->substr(0, first->size() - 1) : *first);
-  return label == "total" || label == "subtotal" || label == "sum" || label == "grand total";
-}
-
 std::string sum_text(const std::vector<Cells>& rows, std::span<const std::size_t> chosen,
                      const Cells& header, std::string_view name) {
   const std::size_t column = column_named(header, name);
   const bool decimal_comma = uses_decimal_comma(rows, column);
-  std::vector<long double> numbers;
-  std::set<std::string> units;
+  NumberTally numbers;
   std::size_t totals = 0;
   for (const std::size_t row : chosen) {
     if (is_total_row(rows[row])) {
       ++totals;
-    } else if (const auto amount = amount_in(cell_at(rows[row], column), decimal_comma)) {
-      numbers.push_back(amount->number);
-      units.insert(amount->unit);
+    } else {
+      numbers.add(cell_at(rows[row], column), decimal_comma);
     }
   }
-  if (numbers.empty()) return formatted(" No row has a number under {}.", name);
-  const long double sum = std::ranges::fold_left(numbers, 0.0L, std::plus());
-  const auto [least, most] = std::ranges::minmax(numbers);
-  std::string text =
-      formatted(" {}: sum {}, average {}, least {}, most {}, of {}.", name, number_text(sum),
-                number_text(sum / numbers.size()), number_text(least), number_text(most),
-                count_of(numbers.size(), "number"));
-  if (const std::size_t others = chosen.size() - numbers.size() - totals; others > 0) {
-    text += formatted(" Left out, having no one number: {}.", count_of(others, "row"));
+  if (numbers.count == 0) return formatted(" No row has a number under {}.", name);
+  std::string text = formatted(" {}: sum {}, average {}, least {}, most {}, of {}.", name,
+                               number_text(numbers.sum), number_text(numbers.sum / numbers.count),
+                               number_text(numbers.least), number_text(numbers.most),
+                               count_of(numbers.count, "number"));
+  if (numbers.left_out > 0) {
+    text += formatted(" Left out, having no one number: {}.", count_of(numbers.left_out, "row"));
   }
   if (totals > 0) text += formatted(" Left out, being totals: {}.", count_of(totals, "row"));
-  if (units.size() > 1) text += " Careful: the cells have different units.";
+  if (numbers.units.size() > 1) text += " Careful: the cells have different units.";
   return text;
 }
 

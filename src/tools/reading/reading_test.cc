@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "tools/reading/calculator.h"
 #include "tools/reading/line_matcher.h"
-#include "tools/reading/tables.h"
+#include "insight/queries/tables.h"
 
 namespace ibid {
 namespace {

@@ -1,4 +1,5 @@
 import { Folder, Pin, PinOff } from "lucide-preact";
+import { PinnedQueries } from "../queries/PinnedQueries";
 import { dragNote } from "../shell/noteMenu";
 import { vaults } from "../state/app";
 import { showNote } from "../state/tabs";
@@ -46,7 +47,7 @@ function PinnedRow({ vault, path, folder }: Props) {
   );
 }
 
-export function Pinned() {
+function PinnedFiles() {
   const pins = vaults.value.flatMap(({ id, present }) =>
     present ? (trees.value[id]?.arrangement.pins ?? []).map((pin) => ({ vault: id, ...pin })) : [],
   );
@@ -57,5 +58,14 @@ export function Pinned() {
         <PinnedRow key={`${pin.vault}/${pin.path}`} {...pin} />
       ))}
     </ul>
+  );
+}
+
+export function Pinned() {
+  return (
+    <>
+      {vaults.value.map(({ id, present }) => present && <PinnedQueries key={id} vault={id} />)}
+      <PinnedFiles />
+    </>
   );
 }

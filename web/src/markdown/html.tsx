@@ -4,6 +4,7 @@ import { h, type ComponentChildren } from "preact";
 import { Image, Link } from "./Links";
 import { partKey } from "./parts";
 import type { Stretch } from "./passage";
+import { QUERY_LANGUAGE, QueryBlock } from "./QueryBlock";
 import type { Place } from "./resolve";
 
 const TAGS = `a abbr b bdi blockquote br caption cite code dd del details dfn div dl dt em
@@ -12,10 +13,11 @@ const TAGS = `a abbr b bdi blockquote br caption cite code dd del details dfn di
 const ATTRIBUTES = ["colspan", "rowspan", "dir", "lang", "start", "open", "title"];
 const SECTIONS = ["article", "aside", "footer", "header", "main", "section", "center"];
 const IN_PASSAGE = "data-passage";
+const IS_QUERY = "data-query";
 
 const POLICY = {
   ALLOWED_TAGS: [...TAGS, ...SECTIONS],
-  ALLOWED_ATTR: [...ATTRIBUTES, "href", "src", "alt", IN_PASSAGE],
+  ALLOWED_ATTR: [...ATTRIBUTES, "href", "src", "alt", IN_PASSAGE, IS_QUERY],
   // The schemes that `Link` and `Image` draw, and addresses without one.
   ALLOWED_URI_REGEXP: /^(?:(?:https?|mailto|tel|ibid):|[^a-z]|[a-z+.-]+(?:[^a-z+.:-]|$))/i,
   ALLOW_DATA_ATTR: false,
@@ -46,11 +48,17 @@ function parsed(html: string, passage?: Stretch): HTMLElement {
     mark.append(text);
   }
   for (const unseen of page.body.querySelectorAll("nav, [hidden]")) unseen.remove();
+  for (const code of page.body.querySelectorAll(`pre > code.language-${QUERY_LANGUAGE}`)) {
+    code.parentElement?.setAttribute(IS_QUERY, "");
+  }
   return page.body;
 }
 
 function convert(node: Node, place: Place, inner?: ComponentChildren): ComponentChildren {
   if (!(node instanceof Element)) return node.textContent;
+  if (node.localName === "pre" && node.hasAttribute(IS_QUERY) && place.from && !place.docs) {
+    return <QueryBlock vault={place.vault} query={node.textContent.trim()} />;
+  }
   const tag = SECTIONS.includes(node.localName) ? "div" : node.localName;
   const value = (name: string) => node.getAttribute(name) ?? "";
   const children = [...[...node.childNodes].map((child) => convert(child, place)), inner];

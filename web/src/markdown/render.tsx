@@ -11,6 +11,7 @@ import { Image, Link, NoteLink } from "./Links";
 import { DEEPEST, plainText, type Piece } from "./parse";
 import { partKey } from "./parts";
 import { marked, type PassageFinder } from "./passage";
+import { QUERY_LANGUAGE, QueryBlock } from "./QueryBlock";
 import { readWikilink, type Place } from "./resolve";
 import { alignmentOf, Table } from "./Table";
 
@@ -59,7 +60,7 @@ const hashtag: Renderer = ({ token }, context) => {
   );
 };
 
-const fence: Renderer = ({ token }, { finder, growingAt }) => {
+const fence: Renderer = ({ token }, { finder, growingAt, place, answer }) => {
   const code = token.content.replace(/\n$/, "");
   const language = token.info.trim().split(/[\s{]/)[0]?.toLowerCase();
   const [first, end] = token.map ?? [0, 0];
@@ -71,6 +72,10 @@ const fence: Renderer = ({ token }, { finder, growingAt }) => {
     chart: <ChartBlock source={code} />,
     math: <Formula tex={code} display />,
   };
+  // A model's block stays text: only a note of the vault runs a query.
+  if (place.from && !place.docs && !answer) {
+    figures[QUERY_LANGUAGE] = <QueryBlock vault={place.vault} query={code} />;
+  }
   if (unfinished || !language || !Object.hasOwn(figures, language)) {
     return <Code code={code} language={language} passage={passage} />;
   }

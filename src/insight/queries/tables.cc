@@ -1,5 +1,6 @@
-#include "tools/reading/tables.h"
+#include "insight/queries/tables.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "base/text.h"
@@ -119,6 +120,24 @@ std::vector<std::string> cells_in(const Document& document, const Block& row) {
     }
   }
   return cells;
+}
+
+std::string_view cell_at(const Cells& cells, std::size_t column) {
+  return column < cells.size() ? std::string_view(cells[column]) : "";
+}
+
+bool uses_decimal_comma(const std::vector<Cells>& rows, std::size_t column) {
+  return std::ranges::any_of(rows, [&](const Cells& cells) {
+    return has_decimal_comma(cell_at(cells, column)) && amount_in(cell_at(cells, column));
+  });
+}
+
+bool is_total_row(const Cells& cells) {
+  const auto first = std::ranges::find_if(cells, [](const auto& cell) { return !cell.empty(); });
+  if (first == cells.end()) return false;
+  const std::string label =
+      ascii_lower(first->ends_with(':') ? first->substr(0, first->size() - 1) : *first);
+  return label == "total" || label == "subtotal" || label == "sum" || label == "grand total";
 }
 
 bool has_decimal_comma(std::string_view cell) {

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "insight/queries/queries.h"
+#include "tools/tool.h"
+
+namespace ibid {
+
+// The vault must outlive it.
+QueriedVault queried(VaultAccess& vault, std::stop_token stop = {});
+
+Tool query_vault_tool();
+
+}  // namespace ibid
