@@ -5,6 +5,7 @@ import type { DocsDetail } from "../help/types";
 import type { ContextSpent } from "../models/types";
 import type { Dispute } from "../problems/types";
 import type { SentDetail } from "../privacy/types";
+import type { SummaryDetails } from "../summaries/types";
 
 export type NoteRef = { vault: string; path: string };
 export type Progress = {
@@ -206,6 +207,9 @@ export type Card = {
 };
 export type Details = CompareDetails & {
   docs?: DocsDetail;
+  summary?: SummaryDetails["summary"];
+  summary_plan?: SummaryDetails["summary_plan"];
+  topics?: SummaryDetails["topics"];
   disputes?: Dispute[];
   quote?: Quoted;
   sent?: SentDetail;

@@ -22,6 +22,7 @@ import { ContextButton } from "../models/ContextView";
 import { Divider } from "../privacy/Switches";
 import { KeepQuery } from "../queries/KeepQuery";
 import { activeNote } from "../state/bridge";
+import { SummarySteps } from "../summaries/SummarySteps";
 import { Button, IconButton } from "../ui/Button";
 import { capitalised, modelLabel, noteName } from "../ui/format";
 import { MenuButton } from "../ui/Menu";
@@ -134,6 +135,7 @@ export function TurnView({ turn: shown }: { turn: Signal<Turn> }) {
       {over && (hasChanges(turn) ? <Changes turn={turn} /> : <RecoveredChanges turn={turn} />)}
       {over && <KeepQuery turn={turn} />}
       {over && <NextSteps turn={turn} latest={latest} />}
+      {state === "done" && <SummarySteps turn={turn} latest={latest} />}
       {cautioned && <Caution turn={turn} onClick={() => setSourcesOpen(true)} />}
       {over && !card && sources.length > 0 && (
         <Sources

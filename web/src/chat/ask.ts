@@ -173,6 +173,8 @@ export const canDigDeeper = ({ state, deeper, details, calls }: Turn) =>
   !deeper &&
   !details?.card &&
   !details?.scan &&
+  !details?.summary &&
+  !details?.summary_plan &&
   calls.every(({ effect = "read" }) => effect === "read");
 export const digDeeper = (turn: Turn) => rerun(turn, { deeper: true });
 

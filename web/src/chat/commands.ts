@@ -46,7 +46,7 @@ const LEADS = [
 ];
 
 export const hasLead = (text: string) =>
-  ["rewrite", "brief", "changes", ...LEADS.map(({ name }) => name)].some((name) => text.startsWith(`/${name} `));
+  ["rewrite", "summarise", "summarize", "brief", "changes", ...LEADS.map(({ name }) => name)].some((name) => text.startsWith(`/${name} `));
 
 export const memoryCommand: Command = {
   name: "memory",
@@ -100,6 +100,12 @@ export function commands(): Command[] {
       label: "Summarise the open note",
       icon: ScrollText,
       run: summarise,
+    },
+    {
+      name: "summarise folder",
+      label: "Summarise a folder or a note by its name",
+      icon: ScrollText,
+      run: () => leadWith("/summarise "),
     },
     {
       name: "file",

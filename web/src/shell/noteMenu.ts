@@ -3,6 +3,7 @@ import { Copy, Link, MessageSquarePlus } from "lucide-preact";
 import type { NoteRef } from "../api/types";
 import { NOTE_DRAG_TYPE } from "../state/bridge";
 import { requestChat } from "../state/dock";
+import { summariseNote } from "../summaries/menu";
 import { linkTo } from "../ui/format";
 import type { MenuItem } from "../ui/Menu";
 import { pointAnchor, type Anchor } from "../ui/Popover";
@@ -12,6 +13,7 @@ export function noteItems({ vault, path }: NoteRef): MenuItem[] {
   const addToChat = () => requestChat({ kind: "notes", notes: [{ vault, path }] });
   return [
     { label: "Add to the chat", icon: MessageSquarePlus, run: addToChat },
+    summariseNote({ vault, path }),
     { label: "Copy link", icon: Link, run: () => copyText(linkTo(path)) },
     { label: "Copy path", icon: Copy, run: () => copyText(path) },
   ];

@@ -26,6 +26,7 @@ import { requestChat } from "../state/dock";
 import { chooseFolder, focusSidebar, openDialog, searchPlace } from "../state/panes";
 import { showNote } from "../state/tabs";
 import { trees, type Row } from "../state/trees";
+import { summariseFolder } from "../summaries/menu";
 import { count, folderOf } from "../ui/format";
 import type { MenuEntry } from "../ui/Menu";
 import { copyText } from "../ui/Toast";
@@ -48,6 +49,7 @@ function folderItems({ vault, path }: Row): MenuEntry[] {
       icon: MessageSquare,
       run: () => requestChat({ kind: "folder", ...place }),
     },
+    summariseFolder({ vault, path }),
     { label: "Search in this folder", icon: Search, run: search },
     newNoteIn(vault, path),
     newFolderIn(vault, path),
