@@ -150,7 +150,7 @@ const table = {
   },
   timeline: { label: "Show the timeline", ...onVault(showTimeline) },
   query: { label: "Query the notes", keys: "Alt+Q", ...onVault((vault) => openQuery(vault)) },
-  related: { label: "Show or hide related notes", keys: "Alt+R", ...onTab(toggleRelated) },
+  related: { label: "Show or hide related notes", keys: "Alt+O", ...onTab(toggleRelated) },
   problems: { label: "Show the problems", run: () => focusSidebar("problems") },
   note: {
     label: "Go to the note",
