@@ -40,7 +40,7 @@ Json written(Workspace& workspace, const OpenVault& vault, const Kept& kept) {
 
 Kept save_as_asked(Keeper& keeper, const Json& body, std::span<const TurnRecord> turns,
                    std::string_view title) {
-  const std::string folder = text_in(body, "folder").value_or(keeper.folder());
+  const std::string folder = text_in(body, "folder").value_or(turns.size() == 1 ? keeper.folder_for(turns.front()) : keeper.folder());
   const bool remember = body.value("remember", false);
   Kept kept = keeper.save(turns, title, folder, text_in(body, "name").value_or(""));
   if (remember) keeper.remember_folder(folder);
@@ -54,7 +54,7 @@ Json keep_turn(Workspace& workspace, const Request& request) {
   Keeper keeper(workspace.app(), *vault);
   const auto as = text_in(body, "as");
   if (as == "note")
-    return written(workspace, *vault, save_as_asked(keeper, body, {&turn, 1}, turn.question));
+    return written(workspace, *vault, save_as_asked(keeper, body, {&turn, 1}, Keeper::title_for(turn)));
   if (as == "daily") return written(workspace, *vault, keeper.capture(turn));
   if (as != "insert") fail(Fault::usage, "\"as\" is one of note, insert and daily");
   return written(workspace, *vault, keeper.insert(turn, body.at("path").get<std::string>()));
@@ -65,10 +65,10 @@ Json suggest_place(Workspace& workspace, const Request& request) {
   const auto named = request.value("vault");
   const auto vault = named ? workspace.vault(*named) : destination(workspace, {}, {&turn, 1});
   const Keeper keeper(workspace.app(), *vault);
-  const std::string folder = keeper.folder();
+  const std::string folder = keeper.folder_for(turn);
   return {{"vault", vault->id()},
           {"folder", folder},
-          {"name", keeper.free_name(folder, turn.question)}};
+          {"name", keeper.free_name(folder, Keeper::title_for(turn))}};
 }
 
 struct WholeConversation {

@@ -1,5 +1,7 @@
 #include "app/keeping/keeping.h"
 
+#include <nlohmann/json.hpp>
+
 #include "app/keeping/checks.h"
 #include "app/privacy/local_only.h"
 #include "app/vaults/writing.h"
@@ -91,6 +93,11 @@ void check_stays_local(App& app, const Path& file, std::span<const TurnRecord> t
   }
 }
 
+// The detail `summary` of docs/summaries.md; empty for any other turn.
+Json summary_in(const TurnRecord& turn) {
+  return parse_json(turn.details, "a saved turn").value("summary", Json::object());
+}
+
 bool takes_answers(std::optional<Format> format) {
   // A file of no known kind is refused when it is opened.
   return !format || format == Format::markdown || format == Format::html || format == Format::text;
@@ -99,6 +106,15 @@ bool takes_answers(std::optional<Format> format) {
 }  // namespace
 
 std::string Keeper::folder() const { return vault_.settings().text(setting::kAnswersFolder); }
+
+std::string Keeper::folder_for(const TurnRecord& turn) const {
+  const Json summary = summary_in(turn);
+  return summary.value("vault_id", "") == vault_.id() ? summary.value("folder", "") : folder();
+}
+
+std::string Keeper::title_for(const TurnRecord& turn) {
+  return summary_in(turn).value("title", turn.question);
+}
 
 void Keeper::remember_folder(const std::string& folder) {
   vault_.settings().set(setting::kAnswersFolder, clean_folder(folder));
@@ -131,7 +147,7 @@ AnswerText Keeper::compose(std::span<const TurnRecord> turns, std::string_view t
   std::vector<Citation> own;
   for (const TurnRecord& turn : turns) {
     if (!has_answer(turn)) continue;
-    KeptTurn& one = kept.emplace_back(KeptTurn{turn.question, turn.text, {}, turn.cautions});
+    KeptTurn& one = kept.emplace_back(KeptTurn{title_for(turn), turn.text, {}, turn.cautions});
     if (turn.state != TurnRecord::State::done)
       one.cautions.emplace_back("This answer was cut short.");
     for (const SourceRecord& source : sources_in_notes(turn, app_.conversations())) {
@@ -165,7 +181,7 @@ Kept Keeper::save(std::span<const TurnRecord> turns, std::string_view title,
                   const std::string& folder, std::string_view name) {
   require_answer(turns);
   const TurnRecord& first = *std::ranges::find_if(turns, has_answer);
-  SavedAnswer answer{.question = first.question,
+  SavedAnswer answer{.question = summary_in(first).value("request", first.question),
                      .asked = std::chrono::sys_seconds(std::chrono::seconds(first.started / 1000)),
                      .model = first.model,
                      .folder = first.scope.folder};

@@ -23,6 +23,9 @@ class Keeper {
 
   // Where a note would go by default. The name, without ".md", is one that is free.
   std::string folder() const;
+  // A summary goes beside what it sums up, under a dated title; another answer, into folder().
+  std::string folder_for(const TurnRecord& turn) const;
+  static std::string title_for(const TurnRecord& turn);
   std::string free_name(const std::string& folder, std::string_view title) const;
   void remember_folder(const std::string& folder);
 

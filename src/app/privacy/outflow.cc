@@ -75,7 +75,14 @@ class Outflow::Guard final : public ChatModel {
   bool is_local() const override { return false; }
   int context_tokens() const override { return model_->context_tokens(); }
   std::optional<bool> calls_tools() const override { return model_->calls_tools(); }
-  ModelFacts facts() const override { return model_->facts(); }
+  ModelFacts facts() const override {
+    ModelFacts facts = model_->facts();
+    const ModelPreferences own = preferences_of(account_->app, choice_);
+    if (!facts.prices && own.input_price && own.output_price) {
+      facts.prices = {*own.input_price, *own.output_price};
+    }
+    return facts;
+  }
 
   // Reasoning and signatures came from the provider, which wants them back unchanged.
   Reply stream(const ChatRequest& request, const std::function<void(const Delta&)>& on_delta,

@@ -3,12 +3,29 @@
 #include <nlohmann/json.hpp>
 
 #include "app/turns/earlier_answers.h"
+#include "insight/summaries/kept.h"
 
 namespace ibid {
 namespace {
 
 // So that the notes which are left out do not crowd out the rest.
 constexpr std::size_t kNotesSifted = 200;
+
+// A note that was found by its summary lacks the question's words, so no sentence of it would be
+// picked. Those that the summary rests on come last, or alone.
+void add_behind_summary(const SummaryMatch& match, std::size_t budget, Evidence& evidence) {
+  for (const Span& span : evidence.excerpts) budget -= std::min<std::size_t>(budget, span.range.size());
+  for (const Span& span : match.spans) {
+    const auto covers = [&](const Span& other) {
+      return other.vault == span.vault && other.note->path == span.note->path &&
+             other.range.start < span.range.end && span.range.start < other.range.end;
+    };
+    if (std::ranges::none_of(evidence.quotes, covers)) evidence.quotes.push_back(span);
+    if (std::ranges::any_of(evidence.excerpts, covers) || span.range.size() > budget) continue;
+    budget -= span.range.size();
+    evidence.excerpts.push_back(span);
+  }
+}
 
 }  // namespace
 
@@ -82,7 +99,17 @@ Evidence TurnSearch::search(const Query& query, std::span<Query> queries, Reader
         {vault.root(), &found.result.ranking, found.likeness, found.relevance, &queries[i]});
     if (found.result.coverage) search_model_ = found.keep_alive;
   }
-  return gather_evidence(request);
+  Evidence evidence = gather_evidence(request);
+  for (std::size_t i = 0; i < queries.size() && !evidence.tally; ++i) {
+    OpenVault& vault = *reach_.vaults[i];
+    for (const SummaryMatch& match :
+         match_summaries(vault.index(), vault.root(), queries[i], all[i].result.ranking.matcher)) {
+      if (!reach_.off_limits.reason(vault, *match.spans.front().note)) {
+        add_behind_summary(match, readership.budget, evidence);
+      }
+    }
+  }
+  return evidence;
 }
 
 // Also takes the notes that are off limits out of the query's filter, so that none is counted.

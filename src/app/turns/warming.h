@@ -13,7 +13,7 @@ namespace ibid {
 // Safe on many threads.
 class Warming {
  public:
-  explicit Warming(App& app) : app_(app) {}
+  explicit Warming(App& app);
 
   // Returns at once. A remote model is sent nothing, and a failure is left for the question to
   // meet.
@@ -29,5 +29,13 @@ class Warming {
   Clock::time_point used_at_;
   std::jthread thread_;
 };
+
+// Whether, in any process, a chat was opened, typed in or answered in the last few minutes. The
+// engine then holds a conversation, which background work would push out of its cache.
+bool chat_is_in_use(const Home& home);
+// The mode that the user chose for the chat, if they did.
+std::optional<Mode> mode_last_chosen(const Home& home);
+// For work that has pushed the chat's prefix out, or may: the next warm() is not skipped.
+void note_prefix_lost(const Home& home);
 
 }  // namespace ibid

@@ -6,6 +6,7 @@
 #include "app/turns/off_limits.h"
 #include "app/vaults/open_vault.h"
 #include "base/text.h"
+#include "insight/summaries/kept.h"
 #include "jobs/turns.h"
 #include "llm/runtime.h"
 
@@ -198,7 +199,9 @@ OpenVault::Found OpenVault::find_once(const Query& query, const SearchOptions& o
   found.likeness = std::move(reading.likeness);
   found.result.ranking = rank(*snapshot, query, language, keywords.get(), reading.cosines,
                               options.limit, found.relevance);
-  if (found.result.ranking.phrase_dropped) {
+  Ranking& ranking = found.result.ranking;
+  add_summarised(ranking, match_summaries(index_, root(), query, ranking.matcher), options.limit);
+  if (ranking.phrase_dropped) {
     found.result.notices.emplace_back("No note has the quoted phrase; these have its words.");
   }
   return found;
