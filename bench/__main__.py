@@ -22,6 +22,7 @@ from bench import (
     scale,
     speed,
     tools,
+    summaries,
     topics,
     vault_queries,
 )
@@ -51,6 +52,7 @@ BENCHMARKS = {
     "first-word": Benchmark(first_word.TITLE, first_word.measure, first_word.add_options),
     "relay": Benchmark(relay.TITLE, relay.measure, relay.add_options),
     "tools": Benchmark(tools.TITLE, tools.measure, tools.add_options),
+    "summaries": Benchmark(summaries.TITLE, summaries.measure, summaries.add_options),
     "topics": Benchmark(topics.TITLE, topics.measure, topics.add_options),
     "queries": Benchmark(vault_queries.TITLE, vault_queries.measure, vault_queries.add_options),
     "requests": Benchmark(requests.TITLE, requests.measure, requests.add_options),

@@ -16,6 +16,7 @@ struct Call {
   std::optional<Path> vault;
   bool json = false;
   bool keyword_only = false;
+  bool insights = false;
   bool deeper = false;
   bool whole_task = false;
   bool allow_writes = false;

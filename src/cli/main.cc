@@ -204,8 +204,9 @@ class CommandLine {
   }
 
   void declare_vaults() {
-    vault_command("index", "Bring the index up to date", index)
-        ->add_flag("--keyword-only", call_.keyword_only, "Build no vectors");
+    CLI::App* indexing = vault_command("index", "Bring the index up to date", index);
+    indexing->add_flag("--insights", call_.insights, "Also run the jobs that need a chat model")
+        ->excludes(indexing->add_flag("--keyword-only", call_.keyword_only, "Build no vectors"));
     vault_command("ocr", "Make scanned PDFs searchable; the files stay as they are", ocr)
         ->add_option("NOTE", call_.notes, "By default, every scan that is not searchable yet");
     vault_command("status", "Show the index and the models", status);
