@@ -101,6 +101,7 @@ export function Sidebar() {
     item(commands.addFolder, FolderOpen),
     item(commands.foldAll, ChevronsDownUp),
     item(commands.review, ListFilter),
+    item(commands.query, Search),
     item(commands.deleted, Undo2),
     "separator" as const,
     item(commands.palette, SquareTerminal),
