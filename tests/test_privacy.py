@@ -2,7 +2,9 @@
 
 The remote model is a hosted provider's connection whose address is a scripted loopback server."""
 
+import base64
 import json
+import random
 import re
 import stat
 import threading
@@ -263,6 +265,25 @@ def test_a_credential_is_masked_and_an_edit_never_writes_the_mask(ibid, remote, 
     assert KEY in note.read_text() and not (ibid.vault / "Copy.md").exists()
     for entry in entries(ibid):
         assert KEY not in ibid.run("sent", entry["id"]).stdout
+
+
+def test_no_excerpt_or_range_of_lines_gives_a_part_of_a_credential(ibid, remote):
+    chance = random.Random(4)
+    lines = [base64.b64encode(chance.randbytes(36)).decode() for _ in range(60)]
+    key = "\n".join(["-----BEGIN PRIVATE KEY-----", *lines, "-----END PRIVATE KEY-----"])
+    ibid.write("Host.md", f"Token {KEY}\n{key}\nThe host is rebooted on Sundays.\n")
+    ibid.write("Router.md", "The router's password: `zzhorse`.\n")
+    reads = [Call("read_note", path="Host", lines=part) for part in ("1:15", "9-20", "55-")]
+    remote.replies = [[*reads, Call("find_text", text=lines[30][:5])], ["Done."]]
+    ibid.run("ask", "--model", REMOTE, "--mode", "read", "When is the host rebooted?")
+    assert "Sundays" in remote.results()[2] and "left out" in remote.results()[1]
+    ibid.run("ask", "--model", REMOTE, "When is the host rebooted on Sundays?")
+    ibid.run("ask", "--model", REMOTE, "What is the router's password?")
+    assert "router's password: `[masked" in remote.prompt()
+    with McpClient(ibid) as tools:
+        told = json.dumps(remote.requests) + tools.call("read_note", path="Host", lines="9-20")
+    assert [part for part in [KEY[-12:], *lines] if part in told] == []
+    assert remote.leaks() == []
 
 
 def test_the_log_has_exactly_what_was_sent_until_it_is_erased(ibid, app, remote):

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <optional>
 
 #include "base/format.h"
 #include "base/hash.h"
@@ -17,6 +18,8 @@ constexpr Text kMaskStart = "[masked credential ";
 constexpr std::size_t kTagDigits = 6;
 constexpr std::size_t kLongestName = 64;
 constexpr std::size_t kLongestLogin = 200;
+constexpr std::size_t kLongestValue = 4000;
+constexpr std::size_t kLongestKey = 16'000;
 
 // What an issuer's tokens start with, and the least that follows.
 struct Issuer {
@@ -127,7 +130,7 @@ Text value_of_setting(Text word, Text word_before, Text after) {
     return {};
   }
   const bool is_quoted = Text("\"'`").contains(gap.back());
-  Text value = run_of(after.substr(gap.size(), kLongestLogin * 20), is_value_char);
+  Text value = run_of(after.substr(gap.size(), kLongestValue), is_value_char);
   if (!is_quoted) value = without_ending(value, ".,;)]}*");
   // A reference to a variable, a link or a call is no secret.
   if (value.empty() || Text("$%{[(/~").contains(value.front()) || value.contains("://") ||
@@ -147,11 +150,10 @@ Text value_of_setting(Text word, Text word_before, Text after) {
 
 // The lines of a private key, even if an excerpt cuts them short. `after` follows "BEGIN".
 Text private_key(Text after) {
-  constexpr std::size_t kLongest = 16'000;
   constexpr std::size_t kShortestLine = 16;
   const std::size_t dashes = after.substr(0, kLongestName).find("-----");
   if (dashes == Text::npos || !after.substr(0, dashes).contains("PRIVATE KEY")) return {};
-  after = after.substr(dashes + 5, kLongest);
+  after = after.substr(dashes + 5, kLongestKey);
   const Text block = run_of(after.substr(0, after.find("BEGIN ")), [](char c) {
     return is_base64(c) || is_space(c) || Text("\\:,->.()").contains(c);
   });
@@ -166,6 +168,32 @@ Text private_key(Text after) {
     }
   }
   return trim(without_ending(block.substr(0, end), "\\"));
+}
+
+bool opens_public_block(Text after) {
+  const Text label = after.substr(0, kLongestName);
+  return label.contains("-----") && !label.substr(0, label.find("-----")).contains("PRIVATE");
+}
+
+// A line of a private key whose first line is not there, as in a diff or a passage: random base64
+// of a width that key files have, or what stands just before a key's end.
+Text line_of_key(Text text) {
+  constexpr std::array<std::size_t, 3> kWidths = {64, 70, 76};
+  const Text line = run_of(text.substr(0, kWidths.back() + 1), is_base64);
+  const Text after = text.substr(line.size(), kLongestName);
+  if (line.empty() || (!after.empty() && !is_space(after.front()) && after.front() != '\\')) {
+    return {};
+  }
+  const Text next = after.substr(
+      run_of(after, [](char c) { return is_space(c) || Text("\\rn>").contains(c); }).size());
+  if (next.starts_with("-----END ") && next.contains("PRIVATE KEY")) return line;
+  const auto has_many = [&](bool (*of_kind)(char)) {
+    return std::ranges::count_if(line, of_kind) * 6 >= std::ssize(line);
+  };
+  return std::ranges::contains(kWidths, line.size()) && has_many(is_upper) && has_many(is_lower) &&
+                 std::ranges::any_of(line, is_digit)
+             ? line
+             : Text();
 }
 
 std::string mask_of(Text credential) {
@@ -186,32 +214,88 @@ std::string replaced(Text text, const std::vector<Text>& parts, Replacement repl
   return result.append(text.substr(done));
 }
 
+struct Named {
+  const char* start;  // Of the words without which it is not recognised.
+  Text secret;
+};
+
+std::vector<Named> named_credentials(Text text) {
+  std::vector<Named> found;
+  Text word_before = text.substr(0, 0);
+  bool is_public = false;  // Within a certificate or the like.
+  bool follows_gap = true;
+  for (std::size_t at = 0; at < text.size();) {
+    // In JSON text, the letter of "\n" is no part of the next word.
+    if (text[at] == '\\' && at + 1 < text.size() && Text("nrt\\").contains(text[at + 1])) {
+      at += 2;
+      follows_gap = true;
+      continue;
+    }
+    const Text word = is_alnum(text[at]) ? run_of(text.substr(at), is_token_char) : Text();
+    const Text after = text.substr(at + word.size());
+    Text secret = issued_token(word);
+    if (word == "BEGIN") secret = private_key(after);
+    if (word == "BEGIN" || word == "END") is_public = word == "BEGIN" && opens_public_block(after);
+    if (secret.empty() && follows_gap && !is_public) secret = line_of_key(text.substr(at));
+    if (secret.empty()) secret = authorization(word, after);
+    if (secret.empty() && !word.empty()) secret = password_in_address(after);
+    if (secret.empty() && !word.empty()) secret = value_of_setting(word, word_before, after);
+    follows_gap = word.empty() && secret.empty() && is_space(text[at]);
+    if (!secret.empty()) {
+      found.push_back({ascii_lower(word) == "key" ? word_before.data() : &text[at], secret});
+    }
+    at = secret.empty() ? at + std::max<std::size_t>(word.size(), 1)
+                        : secret.data() + secret.size() - text.data();
+    if (!word.empty()) word_before = word;
+  }
+  return found;
+}
+
+// The one that a cut before `text[at]` would part, or part from its name.
+std::optional<Named> credential_across(Text text, std::size_t at) {
+  constexpr Text kKeyStart = "-----BEGIN ";
+  const auto around = [&](std::size_t before, std::size_t after) {
+    before = std::min(before, at);
+    return text.substr(at - before, before + after);
+  };
+  const Text back = around(kLongestValue + kLongestLogin, 0);
+  const Text forth = around(0, kLongestValue + kLongestLogin);
+  std::size_t before = back.size() - (back.rfind('\n') + 1);
+  std::size_t after = std::min(forth.find('\n'), forth.size());
+  // Only a private key has several lines.
+  const Text far = around(kLongestKey + kLongestLogin, kKeyStart.size());
+  if (const std::size_t key = far.rfind(kKeyStart); key != Text::npos) {
+    before = std::max<std::size_t>(before, forth.data() - (far.data() + key));
+    after = kLongestKey;
+  }
+  for (const Named& one : named_credentials(around(before, after))) {
+    if (one.start < forth.data() && forth.data() < one.secret.data() + one.secret.size())
+      return one;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::vector<Text> find_credentials(Text text) {
   std::vector<Text> found;
-  Text word_before;
-  for (std::size_t at = 0; at < text.size();) {
-    // In JSON text, the letter of "\n" is no part of the next word.
-    if (text[at] == '\\' && at + 1 < text.size() && Text("nrt\\").contains(text[at + 1]))
-      ++at;
-    else if (is_alnum(text[at])) {
-      const Text word = run_of(text.substr(at), is_token_char);
-      const Text after = text.substr(at + word.size());
-      Text secret = issued_token(word);
-      if (word == "BEGIN") secret = private_key(after);
-      if (secret.empty()) secret = authorization(word, after);
-      if (secret.empty()) secret = password_in_address(after);
-      if (secret.empty()) secret = value_of_setting(word, word_before, after);
-      if (!secret.empty()) found.push_back(secret);
-      const Text taken = secret.empty() ? word : secret;
-      at = taken.data() + taken.size() - text.data();
-      word_before = word;
-      continue;
-    }
-    ++at;
-  }
+  for (const Named& one : named_credentials(text)) found.push_back(one.secret);
   return found;
+}
+
+Text without_cut_credentials(Text text, Text part) {
+  constexpr std::size_t kMostAdded = 1200;
+  const auto offset = [&](const char* place) -> std::size_t { return place - text.data(); };
+  std::size_t start = offset(part.data());
+  std::size_t end = start + part.size();
+  if (const auto cut = credential_across(text, end); cut && offset(cut->secret.data()) < end) {
+    end = offset(cut->secret.data()) + (cut->secret.size() > kMostAdded ? 0 : cut->secret.size());
+  }
+  if (const auto cut = credential_across(text, start); cut && offset(cut->secret.data()) < end) {
+    start = cut->secret.size() > kMostAdded ? offset(cut->secret.data()) + cut->secret.size()
+                                            : offset(cut->start);
+  }
+  return text.substr(start, std::max(start, end) - start);
 }
 
 std::string mask_credentials(Text text) { return replaced(text, find_credentials(text), mask_of); }

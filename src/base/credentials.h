@@ -14,6 +14,10 @@ std::vector<std::string_view> find_credentials(std::string_view text);
 // same credential while this process lives. JSON text stays JSON.
 std::string mask_credentials(std::string_view text);
 
+// A part of a credential cannot be recognised. So `part`, a view into `text`, grows to hold all of
+// each one that it cuts and the words that name it, or shrinks to hold none of a long one.
+std::string_view without_cut_credentials(std::string_view text, std::string_view part);
+
 // The masks in a text, in order.
 std::vector<std::string_view> find_masks(std::string_view text);
 

@@ -85,6 +85,35 @@ TEST(Credentials, AreMaskedWhereverTheyStandAndComeBackWhole) {
   }
 }
 
+TEST(Credentials, NoCutLeavesAPartOfOneInTheClear) {
+  constexpr std::size_t kTelling = 6;
+  for (unsigned seed = 0; seed < 1000; ++seed) {
+    Maker maker(seed);
+    auto [secret, around] = maker.credential();
+    if (seed % 4 == 0) {
+      const std::string line_end = maker.below(2) == 0 ? "\n" : "\\n";
+      for (secret.clear(); secret.size() < 1600;) secret += maker.mixed(50) + line_end;
+      around = "-----BEGIN PRIVATE KEY-----" + line_end + secret + "-----END PRIVATE KEY-----";
+    }
+    const std::string text = "Kept before.\nSee " + around + "\nKept after.";
+    const std::size_t start = maker.below(text.size());
+    const std::string_view part = std::string_view(text).substr(start, 1 + maker.below(200));
+    const std::string sent = mask_credentials(without_cut_credentials(text, part));
+    for (std::size_t at = 0; at + kTelling <= secret.size(); ++at) {
+      ASSERT_FALSE(sent.contains(secret.substr(at, kTelling))) << text << "\ngave\n" << sent;
+    }
+    ASSERT_TRUE(sent.contains("Kept after") || !part.contains("Kept after"));
+    ASSERT_TRUE(sent.contains("Kept before") || !part.contains("Kept before"));
+  }
+}
+
+TEST(Credentials, TheLinesOfAKeyAreToldWithoutItsFirst) {
+  Maker maker(1);
+  const std::string lines = "+/" + maker.mixed(62) + "\n" + maker.mixed(64) + "\nc2hvcnQ=\n";
+  EXPECT_EQ(find_credentials(lines + "-----END RSA PRIVATE KEY-----").size(), 3U);
+  EXPECT_TRUE(find_credentials("-----BEGIN CERTIFICATE-----\n" + lines).empty());
+}
+
 TEST(Credentials, AreNotSeenInOrdinaryText) {
   for (const std::string_view text : {
            "Reset the password: follow the steps below.",

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "retrieval/whole_credentials.h"
 #include "tools/preview.h"
 #include "tools/web/web_tool.h"
 
@@ -160,6 +161,9 @@ void Toolbox::prepare(Step& step, const Json& arguments, const std::stop_token& 
   const Screen screen = step.vault == setting_.vaults.front().get() ? setting_.screen : Screen();
   ToolContext context{*step.vault, *draft, screen, step.room, stop, ask};
   step.outcome = tool.run(context, Arguments(taken));
+  if (!keep_credentials_whole(step.outcome.excerpts)) {
+    step.outcome.text += " A part of a long key is left out.";
+  }
   step.draft = std::move(draft);
   step.arguments = std::move(taken);
   if (!step.outcome.summary.empty()) step.call["summary"] = step.outcome.summary;

@@ -8,9 +8,11 @@
 #include "base/format.h"
 #include "base/text.h"
 #include "retrieval/evidence/listing.h"
+#include "retrieval/evidence/loose_match.h"
 #include "retrieval/evidence/packing.h"
 #include "retrieval/evidence/pinned.h"
 #include "retrieval/evidence/weighing.h"
+#include "retrieval/whole_credentials.h"
 
 namespace ibid {
 namespace {
@@ -250,10 +252,11 @@ Evidence gather_evidence(const EvidenceRequest& request) {
           : pack_sentences(found.candidates, allowance_for(request, intent, found, bytes));
   if (request.pinned.empty() && !is_fact) complete_list(request, intent, found, evidence, excerpts);
   if (request.pinned.empty() && found.loose && !evidence.tally) {
-    evidence.notices.emplace_back("The closest notes match this question only loosely.");
+    evidence.notices.emplace_back(kLooseMatch);
   }
   group_by_note(excerpts);
   evidence.excerpts.append_range(excerpts);
+  keep_credentials_whole(evidence.excerpts);
   return evidence;
 }
 
