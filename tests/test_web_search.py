@@ -121,6 +121,20 @@ def test_a_grant_holds_until_results_are_read(chat, model, service):
     run(Chat(chat.server), "/web tides", "deny")
 
 
+def test_a_grant_shows_a_query_that_could_carry_a_note_somewhere(chat, model, service):
+    run(chat, "/web tides", "allow_tool")
+    for query, reason in [
+        ("https://page.example/36", "address"),
+        ("!tineye soak", "operator"),
+        ("agreed that the soak test runs for 36 hours", "not from your message"),
+    ]:
+        model.replies = [[Call("web_search", query=query)]]
+        assert reason in run(chat, QUESTION, "deny")[1][0]["reason"]
+    model.replies = [[Call("web_search", query="site:tides.example version 2.1")]]
+    run(chat, "Look at site:tides.example for the tides")
+    assert len(service.queries) == 2
+
+
 def test_beside_local_only_notes_only_the_users_words_go_unseen(chat, model, service):
     chat.server.write("Private/Health.md", "# Health\n\nThe diagnosis is zebra fever.\n")
     chat.server.put(f"vaults/{chat.server.vault}/local-only", PRIVATE)
@@ -186,6 +200,11 @@ def test_braves_key_is_kept_in_a_real_keyring(keyring, service, chat):  # noqa: 
         assert server.put("web-search/key", {"key": key})["key"] == place
         server.post("web-search/check")
         assert service.headers[-1]["X-Subscription-Token"] == sent
+    server.ibid.run("connection", "key", "brave", input="typed\n")
+    server.post("web-search/check")
+    assert service.headers[-1]["X-Subscription-Token"] == "typed"
+    server.ibid.run("connection", "key", "brave", "--remove")
+    assert server.get("web-search")["key"] == "environment"
 
 
 def test_in_the_terminal(ibid, service):

@@ -1,8 +1,10 @@
 #include "cli/connection_commands.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "app/connections/connection_report.h"
+#include "app/web/web_service.h"
 #include "base/error.h"
 #include "cli/interrupt.h"
 #include "cli/keyboard.h"
@@ -52,6 +54,16 @@ int save_and_check(App& app, const ConnectionChange& change, const Call& call, b
   return 0;
 }
 
+// Brave Search is no model provider, but its key is kept like theirs.
+int brave_key(App& app, const Call& call, const ConnectionCall& options,
+              const std::stop_token& stop) {
+  save_brave_key(app, options.removes_key ? "" : key_typed_for("Brave Search", stop), stop);
+  tell(options.removes_key ? "The keyring has no key for Brave Search now."
+                           : "Saved the key for Brave Search in the keyring.");
+  if (call.json) print_json(web_search_json(app));
+  return 0;
+}
+
 }  // namespace
 
 int connection_add(const Call& call, const ConnectionCall& options) {
@@ -70,6 +82,10 @@ int connection_add(const Call& call, const ConnectionCall& options) {
 int connection_key(const Call& call, const ConnectionCall& options) {
   App app(call.home);
   const Interrupt interrupt;
+  if (call.text == "brave" &&
+      !std::ranges::contains(saved_connections(app), call.text, &SavedConnection::id)) {
+    return brave_key(app, call, options, interrupt.token());
+  }
   ConnectionChange change{.id = saved_connection(app, call.text).id,
                           .key = "",
                           .key_variable = "",

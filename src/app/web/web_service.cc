@@ -50,7 +50,9 @@ std::string brave_key(App& app, const std::stop_token& stop) {
   }
   const std::string key = variable(kKeyVariable);
   if (key.empty()) {
-    fail(Fault::unavailable, "Brave Search needs a key: save one in the settings, or set {}",
+    fail(Fault::unavailable,
+         "Brave Search needs a key: save one in the settings or with `ibid connection key brave`, "
+         "or set {}",
          kKeyVariable);
   }
   return checked_key(key);
