@@ -11,7 +11,8 @@ import time
 import pytest
 from chatting import SOAK, Chat
 from conftest import ROOT
-from running_server import eventually
+from running_server import Server, eventually
+from search_service import TIDES, SearchService
 
 AGENTS = ROOT / "web/tests/agents"
 MODEL = "agent:claude-code"
@@ -24,12 +25,12 @@ echo more >> case.md
 
 
 class Agent:
-    def __init__(self, ibid):
+    def __init__(self, ibid, bundle):
         self.ibid = ibid
         self.folder = ibid.home.parent / "agent"
         self.folder.mkdir()
         self.program = self.folder / "scripted-agent"
-        command = f"'{shutil.which('node')}' '{AGENTS}/agent.ts' '{self.folder}'"
+        command = f"'{shutil.which('node')}' '{bundle}' '{self.folder}'"
         self.program.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
         self.program.chmod(0o755)
         self.will()
@@ -83,8 +84,17 @@ class Agent:
         return self.ibid.run("ask", "--model", model, *options, "Hello?", status=status).stderr
 
 
+@pytest.fixture(scope="session")
+def bundle(tmp_path_factory):
+    """The agent with its SDK in one file, which starts in half the time."""
+    file = tmp_path_factory.mktemp("agent") / "agent.mjs"
+    command = [ROOT / "web/node_modules/.bin/rolldown", AGENTS / "agent.ts", "--platform", "node"]
+    subprocess.run([*command, "--file", file], check=True, capture_output=True)
+    return file
+
+
 @pytest.fixture
-def agent(ibid):
+def agent(ibid, bundle):
     ibid.without_models()
     ibid.write("Ops/Soak.md", SOAK)
     ibid.write("Garden.md", "# Garden\n\nBeans.\n")
@@ -93,7 +103,7 @@ def agent(ibid):
     ibid.write("Old/Picture.png", b"\x89PNG\0\xff" * 50).chmod(0o750)
     ibid.write("Private/Diary.md", "A secret word: zyzzyva.\n")
     ibid.write(".ibidignore", "Private/\n")
-    scripted = Agent(ibid)
+    scripted = Agent(ibid, bundle)
     scripted.enable()
     return scripted
 
@@ -120,8 +130,8 @@ def outcomes(turn):
     return [(one["tool"], one["state"]) for one in turn["calls"]]
 
 
-def test_an_agent_must_be_installed_and_acknowledged(ibid):
-    agent = Agent(ibid.without_models())
+def test_an_agent_must_be_installed_and_acknowledged(ibid, bundle):
+    agent = Agent(ibid.without_models(), bundle)
     ibid.env["PATH"] = f".:{agent.folder}"
     ibid.write("opencode", "#!/bin/sh\n").chmod(0o755)
     states = [json.loads(line) for line in ibid.run("agent", "list", "--json").stdout.splitlines()]
@@ -209,6 +219,11 @@ def test_change_is_undone_after_the_agent_crashes(agent, ibid):
     assert KEY not in told
     assert not os.listdir(ibid.vault / "Link")
     assert (ibid.vault / "New/Deep/Made.md").exists()
+    [unreported] = [line for line in told.splitlines() if "did not report" in line]
+    assert "Made.md" in unreported and "Soak.md" not in unreported
+    [copy] = ibid.home.rglob("baseline.db")
+    ibid.run("agent", "disable", "claude-code")
+    assert not list(copy.parent.glob("baseline.db*"))
     ibid.run("undo")
     (ibid.vault / "Link").unlink()
     assert contents(ibid) == before
@@ -284,6 +299,22 @@ def test_follow_ups_keep_the_session_while_it_holds_the_same_turns(agent, chat):
     assert ["One?" in prompt for prompt in agent.prompts()] == [True, False, False, True, True]
     assert "Three?" not in agent.prompts()[3]
     assert agent.valid_types() >= {"ResumeSessionRequest", "LoadSessionRequest", "PromptRequest"}
+
+
+def test_the_web_and_the_docs_are_quoted_without_the_agent(agent, ibid):
+    assert "docs" in ibid.json("ask", "--model", MODEL, "How do I undo a change in ibid?")
+    with SearchService() as service:
+        ibid.run("config", "set", "searxng-address", service.url)
+        ibid.run("config", "set", "web-search", "searxng")
+        with Server(ibid, "--vault", ibid.vault) as server:
+            chat = Chat(server)
+            turn = chat.start("/web tides", model=MODEL)
+            for card in chat.cards(turn):
+                chat.answer(card)
+            assert chat.log(turn)[-1][1]["sources"][0]["url"] == TIDES
+            assert not agent.log("started")
+            chat.ask("And the soak?", model=MODEL)
+    assert "14:05" not in agent.prompts()[0]
 
 
 def test_the_terminal_chat_keeps_the_session(agent, ibid):

@@ -57,6 +57,12 @@ void Baseline::pulse(const WritableVault& vault) {
   last_write_time(vault.data / kMarkName, std::filesystem::file_time_type::clock::now(), closed);
 }
 
+void Baseline::erase(const WritableVault& vault) {
+  for (const char* ending : {"-wal", "-shm", "-journal", ""}) {
+    remove(vault.data / formatted("{}{}", kFileName, ending));
+  }
+}
+
 Baseline::Baseline(WritableVault vault)
     : vault_(std::move(vault)), database_(open_migrated(vault_.data, kFileName, kSteps)) {
   database_.execute(

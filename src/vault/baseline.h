@@ -29,6 +29,8 @@ class Baseline {
   static bool is_abandoned(const WritableVault& vault);
   // Notes that the other program still runs.
   static void pulse(const WritableVault& vault);
+  // For the holder of both locks, once it is closed.
+  static void erase(const WritableVault& vault);
 
   explicit Baseline(WritableVault vault);
 

@@ -34,6 +34,16 @@ Checkpoint::Checkpoint(WritableVault vault, std::string task, const std::string&
   baseline.open(task_, program);
 }
 
+void Checkpoint::discard_copy(const WritableVault& vault) {
+  if (!Baseline::exists(vault)) return;
+  const auto lock = FileLock::try_take(vault.data / Baseline::kLockName);
+  if (!lock) return;
+  Disk disk;
+  Writer writer(vault, disk);
+  if (Baseline::is_open(vault)) Baseline(vault).close(writer, true);
+  Baseline::erase(vault);
+}
+
 void Checkpoint::pulse() const { Baseline::pulse(vault_); }
 
 Checkpoint::Outcome Checkpoint::finish() {

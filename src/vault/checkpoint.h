@@ -22,6 +22,9 @@ class Checkpoint {
   Checkpoint(WritableVault vault, std::string task, const std::string& program,
              const Monitor& monitor);
 
+  // Deletes the copy of the vault's files, unless a turn still needs it.
+  static void discard_copy(const WritableVault& vault);
+
   // The files that are too large to copy.
   std::size_t uncovered() const { return uncovered_; }
   // Call it every second or so, on any thread.

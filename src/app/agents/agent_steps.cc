@@ -258,6 +258,24 @@ void AgentSteps::add_changes(const Checkpoint::Outcome& outcome) {
   }
 }
 
+std::vector<std::string> AgentSteps::unreported(const Checkpoint::Outcome& outcome) const {
+  std::set<std::string> named;
+  for (const auto& [id, step] : steps_) {
+    if (only_looks(step.kind) || step.call["state"] == "denied") continue;
+    for (const std::string& path : step.paths) named.insert(in_vault(path).value_or(""));
+  }
+  named.erase("");
+  std::set<std::string> others;
+  for (const JournalEntry& change : outcome.changes) {
+    for (const FileChange& file : change.files) {
+      if (!named.contains(file.from) && !named.contains(file.to)) {
+        others.insert(file.to.empty() ? file.from : file.to);
+      }
+    }
+  }
+  return {others.begin(), others.end()};
+}
+
 // A card has the whole arguments; the step needs only their start.
 void AgentSteps::publish(const Json& call) const {
   Json shown = call;

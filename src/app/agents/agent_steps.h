@@ -22,6 +22,8 @@ class AgentSteps {
   // In the vault it may read and, in Change, write. There the user is asked about anything else.
   bool permits(const Json& request, const std::stop_token& stop);
   void add_changes(const Checkpoint::Outcome& outcome);
+  // The changed files that none of its writing calls named, which may be another program's work.
+  std::vector<std::string> unreported(const Checkpoint::Outcome& outcome) const;
   // The detail `sent`, to which the files that its calls have read are added.
   void set_sent(Json sent);
   void start_paragraph() { breaks_ = !text_.empty(); }

@@ -29,6 +29,8 @@ const AgentRow& agent_row(std::string_view name);
 
 // Throws Fault::usage unless it is enabled, and Fault::not_found unless it is installed.
 acp::Launch launch_of(App& app, const AgentRow& row, const Path& folder);
+// Once no agent is enabled, deletes the copies of the vaults that were kept for Undo.
+void discard_unused_copies(App& app);
 void note_sign_in(App& app, const AgentRow& row, bool is_required);
 bool is_enabled(App& app, const AgentRow& row);
 

@@ -18,6 +18,13 @@ namespace {
 constexpr Millis kPulse(250);
 constexpr std::size_t kNamedFiles = 5;
 
+std::string some_of(std::vector<std::string> paths) {
+  const std::size_t all = paths.size();
+  paths.resize(std::min(all, kNamedFiles));
+  return join(paths, ", ") +
+         (all > kNamedFiles ? formatted(" and {} more", all - kNamedFiles) : "");
+}
+
 // For the event that says who writes.
 class AgentAsModel final : public ChatModel {
  public:
@@ -184,11 +191,14 @@ struct AgentTurn {
       notify(
           formatted("Files changed while {} was only to read. Undo takes that back.", row.label));
     }
-    std::vector<std::string>& lost = outcome.beyond_undo;
-    if (const std::size_t all = lost.size(); all > 0) {
-      lost.resize(std::min(all, kNamedFiles));
-      notify(formatted("Undo cannot take back what happened to {}{}.", join(lost, ", "),
-                       all > lost.size() ? formatted(" and {} more", all - lost.size()) : ""));
+    if (const auto unclaimed = steps.unreported(outcome); !unclaimed.empty()) {
+      notify(
+          formatted("{} did not report changing {}. If another editor or a sync did, Undo takes "
+                    "that back too.",
+                    row.label, some_of(unclaimed)));
+    }
+    if (!outcome.beyond_undo.empty()) {
+      notify(formatted("Undo cannot take back what happened to {}.", some_of(outcome.beyond_undo)));
     }
   }
 };
@@ -225,14 +235,14 @@ Answer ask_agent(App& app, const History& history, std::string_view question, co
     turn.notify(formatted("{} cannot hold changes for a review, so it only reads.", row.label));
   }
   on_event({Event::Kind::status, "Taking versions"});
-  Checkpoint checkpoint(writable(app.home(), vault), assistance.task, std::string(row.label),
-                        monitor);
-  if (turn.may_change && checkpoint.uncovered() > 0) {
+  auto checkpoint = std::make_unique<Checkpoint>(writable(app.home(), vault), assistance.task,
+                                                 std::string(row.label), monitor);
+  if (turn.may_change && checkpoint->uncovered() > 0) {
     turn.notify(formatted("Undo does not cover {}: too large, or not readable.",
-                          count_of(checkpoint.uncovered(), "file")));
+                          count_of(checkpoint->uncovered(), "file")));
   }
   Supervisor supervisor(monitor.stop, [&] {
-    checkpoint.pulse();
+    checkpoint->pulse();
     check_again();
   });
   std::exception_ptr failure;
@@ -248,7 +258,9 @@ Answer ask_agent(App& app, const History& history, std::string_view question, co
     failure = std::current_exception();
   }
   const std::exception_ptr objection = supervisor.objection();
-  turn.report(checkpoint.finish());
+  turn.report(checkpoint->finish());
+  checkpoint.reset();
+  discard_unused_copies(app);  // It may have been disabled meanwhile.
   if (failure) std::rethrow_exception(objection ? objection : failure);
   return {.text = turn.steps.text(), .status = AnswerStatus::unverified, .model = model.name()};
 }

@@ -6,8 +6,10 @@
 #include <array>
 
 #include "app/agents/agent_table.h"
+#include "app/vaults/writing.h"
 #include "base/credentials.h"
 #include "base/text.h"
+#include "vault/checkpoint.h"
 
 namespace ibid {
 namespace {
@@ -166,6 +168,18 @@ void enable_agent(App& app, std::string_view name) {
 
 void disable_agent(App& app, std::string_view name) {
   set_fact(app, "enabled", agent_row(name), "");
+  discard_unused_copies(app);
+}
+
+void discard_unused_copies(App& app) {
+  if (std::ranges::any_of(agent_rows(),
+                          [&](const AgentRow& row) { return is_enabled(app, row); })) {
+    return;
+  }
+  for (const VaultRecord& vault : app.store().vaults()) {
+    // With its folder away, an interrupted turn cannot be settled.
+    if (is_present(vault.root)) Checkpoint::discard_copy(writable(app.home(), vault));
+  }
 }
 
 void check_program_name(std::string_view program) {

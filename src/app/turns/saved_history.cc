@@ -158,6 +158,11 @@ bool add_hidden_reading(std::vector<PastTurn>& turns, Conversations& store, App&
   return true;
 }
 
+bool drew_on_web(const TurnRecord& turn) {
+  return std::ranges::any_of(turn.sources,
+                             [](const SourceRecord& one) { return !one.url.empty(); });
+}
+
 // Takes the interrupted task's turns out of the history.
 void resume(SavedHistory& saved, std::vector<PastTurn>& turns, const Tasks& tasks) {
   std::string added;
@@ -217,6 +222,10 @@ SavedHistory saved_history(App& app, const TurnRecord& turn, const VaultFinder& 
     if (past.card_subject) continue;
     digests.push_back(content_hash(digests.back() + past.id));
     if (past.is_task) past.question += short_record(tasks.at(past.id));
+    // An agent has tools that ask nobody, so it is not told what the web said.
+    if (past.is_task && turn.choice.starts_with("agent:") && drew_on_web(tasks.at(past.id))) {
+      past.answer = "(An answer from web results, which is left out.)";
+    }
     if (past.answer.empty()) past.answer = "(No answer.)";
     history.exchanges.push_back({std::move(past.question), std::move(past.answer)});
   }

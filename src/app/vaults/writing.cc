@@ -17,9 +17,13 @@ void require_note(std::string_view path) {
 }  // namespace
 
 WritableVault writable(const Home& home, const OpenVault& vault) {
+  return writable(home, VaultRecord{vault.id(), vault.root()});
+}
+
+WritableVault writable(const Home& home, const VaultRecord& vault) {
   // A home of its own replaces every folder outside the vault, the trash included.
   const bool is_usual = !environment("IBID_HOME") && home.data == Home::from_environment().data;
-  return {vault.root(), home.data / "changes" / vault.id(),
+  return {vault.root, home.data / "changes" / vault.id,
           is_usual ? users_home_trash() : home.data / "Trash", is_usual};
 }
 

@@ -10,6 +10,7 @@
 namespace ibid {
 
 WritableVault writable(const Home& home, const OpenVault& vault);
+WritableVault writable(const Home& home, const VaultRecord& vault);
 
 // Nothing if there is no such file. Throws Fault::usage for one that is no note or is not UTF-8.
 std::optional<std::string> editable_bytes(const OpenVault& vault, const std::string& path);
