@@ -153,6 +153,14 @@ def test_questions_go_to_the_docs_or_to_the_notes(ibid):
     assert len(wrong["build", "docs"] + wrong["aside", "docs"]) <= 9
 
 
+def test_a_note_on_the_very_topic_comes_before_the_docs(ibid):
+    question = "How do I create a daily note?"
+    ibid.without_models().write("Soup.md", "# Soup\n\nNote that we create a new one daily.\n")
+    assert "docs" in ibid.json("ask", question)
+    ibid.write("Foam.md", "# Daily notes\n\nTo create a daily note, press Alt+D.\n")
+    assert "Alt+D" in ibid.json("ask", question)["answer"]
+
+
 def test_the_tools_read_the_docs(ibid):
     with McpClient(ibid.without_models()) as client:
         section = client.call("ibid_help", topic="undo#the-trash")

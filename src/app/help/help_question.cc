@@ -22,6 +22,7 @@ struct Bar {
   float lead;
 };
 constexpr float kAll = 0.99F;
+constexpr float kInHeadings = 0.4F;
 constexpr std::size_t kWordsMetByChance = 3;
 constexpr Bar kWithOwnWord{0.25F, -0.3F};
 constexpr Bar kForFollowUp{0.4F, 0.01F};
@@ -37,25 +38,47 @@ std::string without_examples(const Span& passage) {
   return text;
 }
 
+std::vector<Span> passages_of(const Ranking& ranking) {
+  std::vector<Span> spans;
+  for (const Hit& hit : ranking.hits) {
+    for (const RankedPassage& passage : hit.passages) {
+      spans.push_back(
+          {"", hit.note, passage.index, hit.note->document.passages[passage.index].range});
+    }
+  }
+  return spans;
+}
+
 // The most of a question's words that any one of the best passages has.
 float best_share(const Ranking& ranking, std::string (*text_of)(const Span&)) {
   float best = 0;
-  for (const Hit& hit : ranking.hits) {
-    for (const RankedPassage& passage : hit.passages) {
-      const Span span{"", hit.note, passage.index,
-                      hit.note->document.passages[passage.index].range};
-      best = std::max(best, ranking.matcher.share(ranking.matcher.matches(text_of(span))));
-    }
+  for (const Span& passage : passages_of(ranking)) {
+    best = std::max(best, ranking.matcher.share(ranking.matcher.matches(text_of(passage))));
   }
   return best;
 }
 
-float share_in_notes(const Query& query, const Reach& reach, const Monitor& monitor) {
-  float best = 0;
+struct NotesFit {
+  float share = 0;
+  bool is_topic = false;  // A passage has all of the words, and its headings have many.
+};
+
+bool has_topic(const Ranking& ranking) {
+  const auto share = [&](const std::string& text) {
+    return ranking.matcher.share(ranking.matcher.matches(text));
+  };
+  return std::ranges::any_of(passages_of(ranking), [&](const Span& passage) {
+    return share(passage.trail()) >= kInHeadings && share(source_text(passage)) >= kAll;
+  });
+}
+
+NotesFit fit_of_notes(const Query& query, const Reach& reach, const Monitor& monitor) {
+  NotesFit best;
   for (OpenVault* vault : reach.vaults) {
     vault->freshen(monitor);
     const auto found = vault->find(query, {.limit = kNotesCompared, .keyword_only = true}, monitor);
-    best = std::max(best, best_share(found.result.ranking, source_text));
+    best.share = std::max(best.share, best_share(found.result.ranking, source_text));
+    best.is_topic = best.is_topic || has_topic(found.result.ranking);
   }
   return best;
 }
@@ -63,9 +86,10 @@ float share_in_notes(const Query& query, const Reach& reach, const Monitor& moni
 bool docs_fit_better(const Query& query, Bar bar, const Reach& reach, const Monitor& monitor) {
   const float docs = best_share(rank_help(query), without_examples);
   if (docs < bar.least) return false;
-  const float notes = share_in_notes(query, reach, monitor);
+  const auto [notes, is_topic] = fit_of_notes(query, reach, monitor);
   // Notes about another note-taking program use ibid's own words too.
-  if (notes >= kAll && (docs < kAll || query.subjects > kWordsMetByChance)) return false;
+  if (is_topic || (notes >= kAll && (docs < kAll || query.subjects > kWordsMetByChance)))
+    return false;
   return docs - notes > bar.lead;
 }
 
