@@ -73,17 +73,20 @@ export function Field({ value, placeholder, range, save, ...name }: FieldProps) 
   const [text, setText] = useState(value);
   useLayoutEffect(() => setText(value), [value]);
   const { run, error } = useAction();
+  type Typing = { currentTarget: HTMLInputElement };
+  const both = {
+    value: text,
+    placeholder,
+    onInput: ({ currentTarget }: Typing) => setText(currentTarget.value),
+    onChange: ({ currentTarget }: Typing) => void run(() => save(currentTarget.value.trim())),
+  };
   return (
     <Row {...name} error={error}>
-      <input
-        class={`input ${range ? "setting-number" : "setting-text"}`}
-        {...(range ? ({ type: "number", min: range[0], max: range[1] } as const) : {})}
-        spellcheck={false}
-        value={text}
-        placeholder={placeholder}
-        onInput={(event) => setText(event.currentTarget.value)}
-        onChange={({ currentTarget }) => void run(() => save(currentTarget.value.trim()))}
-      />
+      {range ? (
+        <input class="input setting-number" type="number" min={range[0]} max={range[1]} {...both} />
+      ) : (
+        <input class="input setting-text" spellcheck={false} {...both} />
+      )}
     </Row>
   );
 }
