@@ -15,6 +15,7 @@
 #include "cli/asker.h"
 #include "cli/model_commands.h"
 #include "cli/terminal.h"
+#include "document/scanning.h"
 
 namespace ibid::cli {
 namespace {
@@ -23,10 +24,15 @@ constexpr std::string_view kGreeting =
     "Ask a question. /mode change lets the model change notes, /deeper searches wider, /new starts "
     "afresh, /help lists the rest. Ctrl-C stops an answer, /quit or Ctrl-D leaves.";
 
+// Commands that the turn itself answers, and that need no words after them.
+constexpr std::string_view kMessages = "/brief /changes /summarise /summarize";
 constexpr std::string_view kHelp = R"(/mode [notes|read|change]  no tools, those that read, or all
 /create /edit /tag /rename /tasks WORDS  one request in Change mode
 /todo WORDS     add a task, with no model
+/brief [DAY]    appointments, due tasks and people
+/changes [PERIOD]  which notes changed, and how
 /web WORDS      search the web, after showing the query
+/summarise [--digest] [NAME]  a note or a folder; for a folder, the cost comes first
 /review         show a task's changes together before any is made; again to turn off
 /undo [task]    take back the last change, or its whole task
 /continue       go on with a task that was paused or stopped
@@ -154,7 +160,7 @@ class Chat {
                             : "Each change is shown alone.");
     } else if (text == "/check") {
       tell(asker_.check_tools() ? "The model can call tools." : "The model cannot call tools.");
-    } else if (rest.empty() && text.rfind('/') == 0) {
+    } else if (rest.empty() && text.rfind('/') == 0 && !is_one_of(text, kMessages)) {
       tell(kHelp);
     } else {
       ask(text);

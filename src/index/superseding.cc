@@ -26,16 +26,20 @@ void Superseding::replaced(const FileRecord& known, std::string_view bytes_now) 
 }
 
 void Superseding::arrived(const FileRecord& record) {
+  if (history_.folder.empty() || blank_) return;
   const std::scoped_lock lock(mutex_);
   const auto [first, last] = gone_.equal_range(record.hash);
-  if (first == last) return;
   // Of several with the same bytes, only the name tells which one this is.
   auto twin = first;
-  if (std::next(first) != last) {
+  if (first != last && std::next(first) != last) {
     twin = std::find_if(first, last, [&](const auto& one) {
       return file_name(one.second) == file_name(record.path);
     });
-    if (twin == last) return;
+  }
+  if (twin == last) {
+    const std::int64_t time = last_touched(root_ / record.path).value_or(record.written);
+    arrivals_.push_back({.path = record.path, .at = time, .by = std::string(kOutside)});
+    return;
   }
   moves_.push_back({.path = std::string(twin->second), .moved_to = record.path});
   gone_.erase(twin);
@@ -72,13 +76,15 @@ void Superseding::keep_bytes(Versions& versions, std::span<const Noted> notes, b
 
 void Superseding::keep() try {
   const std::scoped_lock lock(mutex_);
-  if (noted_.empty() && moves_.empty()) return;
+  const bool starts = std::exchange(starts_history_, false) && !history_.folder.empty();
+  if (noted_.empty() && moves_.empty() && arrivals_.empty() && !starts) return;
   const std::vector<Noted> noted = std::exchange(noted_, {});
   const std::vector<Superseded> moves = std::exchange(moves_, {});
   const int days = history_.days();
   Versions versions(history_.folder);
   keep_bytes(versions, noted, days > 0);
   versions.follow_moves(moves);
+  versions.keep_appeared(std::exchange(arrivals_, {}));
   versions.prune(days);
 } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
   // Search must go on without history. Whoever asks for versions meets the same error.

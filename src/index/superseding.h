@@ -9,11 +9,12 @@
 namespace ibid {
 
 // Hands the notes that an update replaces or removes to the vault's versions, while the index still
-// has their bytes. Opens nothing until there is one. Safe on many threads.
+// has their bytes, and those that are new. Opens nothing until there is one. Safe on many threads.
 class Superseding {
  public:
-  Superseding(const VersionKeeping& history, const Path& root, const Snapshot& before)
-      : history_(history), root_(root), before_(before) {}
+  // To an index that is `blank`, as opposed to that of an empty vault, no note counts as new.
+  Superseding(const VersionKeeping& history, const Path& root, const Snapshot& before, bool blank)
+      : history_(history), root_(root), before_(before), blank_(blank), starts_history_(blank) {}
 
   // The records must outlive this. All that are gone come first.
   void gone(const FileRecord& known);
@@ -36,11 +37,14 @@ class Superseding {
   const VersionKeeping& history_;
   const Path& root_;
   const Snapshot& before_;
+  const bool blank_;
 
   std::mutex mutex_;
   std::multimap<std::uint64_t, std::string_view> gone_;  // By hash.
   std::vector<Noted> noted_;
   std::vector<Superseded> moves_;
+  std::vector<Arrival> arrivals_;
+  bool starts_history_;
 };
 
 }  // namespace ibid

@@ -88,7 +88,7 @@ class Update {
         before_(folder, catalog, scan.conventions),
         known_(catalog.files()),
         settings_(scan.conventions.fingerprint()),
-        superseding_(options.history, root, before_) {}
+        superseding_(options.history, root, before_, known_.empty() && catalog.digest() == 0) {}
 
   // Returns whether nothing is left for another round.
   bool run() {

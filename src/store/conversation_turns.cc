@@ -253,7 +253,7 @@ void Conversations::write_lookups(const TurnRecord& turn) {
   if (details.contains("card")) {
     database_.prepare("INSERT OR REPLACE INTO cards VALUES (?, ?)")
         .run(turn.id, details["card"].value("subject", ""));
-  } else if (is_worth_searching(turn)) {
+  } else if (is_worth_searching(turn) && !details.contains("briefings")) {
     database_.prepare("INSERT OR REPLACE INTO cited_answers VALUES (?, ?)")
         .run(turn.id, fold(turn.text));
   }

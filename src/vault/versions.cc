@@ -1,5 +1,6 @@
 #include "vault/versions.h"
 
+#include <sys/stat.h>
 #include <zstd.h>
 
 #include <array>
@@ -10,6 +11,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/migrate.h"
+#include "base/text.h"
 #include "document/extract.h"
 
 namespace ibid {
@@ -19,7 +21,8 @@ constexpr const char* kFileName = "versions.db";
 constexpr std::int64_t kDay = 86'400;
 constexpr std::uint64_t kMaxVersionBytes = 256'000'000;
 
-// `overwritten` lets indexing tell ibid's own writes from outside ones; a move has no hash.
+// `overwritten` lets indexing tell ibid's own writes from outside ones; a move has no hash, and the
+// path that a note came to has kArrived.
 // Ids are never used twice, since one may have been shown before its version was pruned.
 constexpr std::array kSteps = {R"(
   CREATE TABLE versions (id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT, hash TEXT, until INTEGER,
@@ -40,9 +43,20 @@ constexpr std::array kSteps = {R"(
   CREATE INDEX overwritten_by_time ON overwritten (at);
   CREATE TABLE hashes (path TEXT, hash TEXT, PRIMARY KEY (path, hash));
   CREATE TABLE former (path TEXT, was TEXT, PRIMARY KEY (path, was));
+)",
+R"(
+  CREATE TABLE arrivals (path TEXT, at INTEGER, was TEXT, author TEXT, after_version INTEGER);
+  CREATE INDEX arrivals_by_path ON arrivals (path);
+  CREATE INDEX arrivals_by_time ON arrivals (at);
+  CREATE TABLE visits (path TEXT PRIMARY KEY, at INTEGER, hash TEXT, dismissed TEXT);
+  CREATE TABLE reach AS SELECT coalesce(min(until), unixepoch()) AS at FROM versions;
 )"};
 
-constexpr const char* kColumns = "id, path, until, author, deleted, size";
+constexpr std::string_view kArrived = "arrived";
+// A watching process may index a write of ibid's before it is recorded.
+constexpr std::int64_t kRaceSeconds = 5;
+
+constexpr const char* kColumns = "id, path, until, author, deleted, size, hash";
 
 bool has_versions(std::string_view path) { return format_of(path) && !is_extracted(path); }
 
@@ -62,7 +76,8 @@ std::vector<Version> versions_in(Statement& rows) {
   std::vector<Version> versions;
   while (rows.next()) {
     versions.emplace_back(rows.integer(0), std::string(rows.text(1)), rows.integer(2),
-                          std::string(rows.text(3)), rows.integer(4) != 0, rows.integer(5));
+                          std::string(rows.text(3)), rows.integer(4) != 0, rows.integer(5),
+ std::string(rows.text(6)));
   }
   return versions;
 }
@@ -107,10 +122,28 @@ class Batch {
   }
 
   void move(std::string_view from, std::string_view to) {
-    for (const char* table : {"versions", "hashes", "former"}) {
+    for (const char* table : {"versions", "hashes", "former", "arrivals", "visits"}) {
       statement(formatted("UPDATE OR REPLACE {} SET path = ? WHERE path = ?", table)).run(to, from);
     }
     statement("INSERT OR IGNORE INTO former VALUES (?, ?)").run(to, from);
+  }
+
+  void add_own(const Arrival& file) {
+    Statement& claim = statement(
+        "DELETE FROM arrivals WHERE path = ? AND was = ? AND author = ? AND at > ? AND NOT EXISTS "
+        "(SELECT 1 FROM versions WHERE path = ?1 AND deleted AND id > after_version) RETURNING 1");
+    claim.with(file.path, file.from, kOutside, now_ - kRaceSeconds);
+    if (texts_in(claim).empty()) {
+      statement("INSERT OR REPLACE INTO overwritten VALUES (?, ?, ?)")
+          .run(file.path, kArrived, now_);
+    }
+    add(file);
+  }
+
+  void add_unless_own(const Arrival& file) {
+    Statement& unmark =
+        statement("DELETE FROM overwritten WHERE path = ? AND hash = ? RETURNING 1");
+    if (texts_in(unmark.with(file.path, kArrived)).empty()) add(file);
   }
 
   void commit() {
@@ -119,6 +152,11 @@ class Batch {
   }
 
  private:
+  void add(const Arrival& file) {
+    statement("INSERT INTO arrivals SELECT ?, ?, ?, ?, coalesce(max(id), 0) FROM versions")
+        .run(file.path, file.at, file.from, file.by);
+  }
+
   Database& database_;
   Transaction transaction_;
   std::int64_t now_;
@@ -126,6 +164,11 @@ class Batch {
 };
 
 }  // namespace
+
+std::optional<std::int64_t> last_touched(const Path& file) {
+  struct stat status{};
+  return stat(file.c_str(), &status) == 0 ? std::optional(status.st_ctime) : std::nullopt;
+}
 
 std::int64_t Versions::clock() {
   using namespace std::chrono;
@@ -153,8 +196,26 @@ void Versions::keep_overwritten(std::span<const Superseded> files, std::string_v
     }
     if (!file.moved_to.empty() && format_of(file.path)) {
       batch.move(file.path, file.moved_to);
+      batch.add_own({file.moved_to, now_, file.path, std::string(author)});
       if (!file.bytes) mark.run(file.path, "", now_);
     }
+  }
+  batch.commit();
+}
+
+void Versions::keep_created(std::span<const std::string> paths, std::string_view author) {
+  Batch batch(database_, now_);
+  for (const std::string& path : paths) {
+    if (format_of(path)) batch.add_own({path, now_, "", std::string(author)});
+  }
+  batch.commit();
+}
+
+void Versions::keep_appeared(std::span<const Arrival> files) {
+  const std::int64_t first = reach();
+  Batch batch(database_, now_);
+  for (const Arrival& file : files) {
+    if (file.at >= first) batch.add_unless_own(file);
   }
   batch.commit();
 }
@@ -177,6 +238,7 @@ void Versions::follow_moves(std::span<const Superseded> files) {
   for (const Superseded& file : files) {
     undelete.run(file.path);
     batch.move(file.path, file.moved_to);
+    batch.add_unless_own({file.moved_to, now_, file.path, std::string(kOutside)});
   }
   batch.commit();
 }
@@ -219,8 +281,50 @@ std::vector<std::string> Versions::former_paths(std::string_view path) {
   return texts_in(rows.with(path));
 }
 
+std::int64_t Versions::reach() { return database_.integer("SELECT at FROM reach"); }
+
+std::vector<Version> Versions::since(std::int64_t time) {
+  Statement rows =
+      database_.prepare(formatted("SELECT {} FROM versions WHERE until >= ? ORDER BY id", kColumns));
+  return versions_in(rows.with(time));
+}
+
+std::vector<Arrival> Versions::arrivals_since(std::int64_t time) {
+  Statement rows = database_.prepare("SELECT * FROM arrivals WHERE at >= ? ORDER BY rowid");
+  std::vector<Arrival> arrivals;
+  for (rows.with(time); rows.next();) {
+    arrivals.emplace_back(std::string(rows.text(0)), rows.integer(1), std::string(rows.text(2)),
+                          std::string(rows.text(3)), rows.integer(4));
+  }
+  return arrivals;
+}
+
+Visit Versions::last_visit(std::string_view path) {
+  Statement row = database_.prepare("SELECT at, hash, dismissed FROM visits WHERE path = ?");
+  if (!row.with(path).next()) return {};
+  Visit visit{row.integer(0), std::string(row.text(1))};
+  for (const std::string_view key : split(row.text(2), ' ')) {
+    if (!key.empty()) visit.dismissed.emplace_back(key);
+  }
+  return visit;
+}
+
+void Versions::keep_visit(std::string_view path, std::string_view hash) {
+  database_
+      .prepare("INSERT INTO visits VALUES (?, ?, ?, '') ON CONFLICT DO UPDATE SET at = ?2, hash = ?3")
+      .run(path, now_, hash);
+}
+
+void Versions::set_dismissed(std::string_view path, const std::vector<std::string>& keys) {
+  database_.prepare("INSERT INTO visits VALUES (?, 0, '', ?) ON CONFLICT DO UPDATE SET dismissed = ?2")
+      .run(path, join(keys, " "));
+}
+
 void Versions::prune(int days, std::int64_t max_bytes) {
+  constexpr std::int64_t kSlack = 600;  // Or each call would write.
   Transaction transaction(database_, Transaction::Mode::write);
+  database_.prepare("UPDATE reach SET at = ? WHERE at < ?1 - ?").run(now_ - (days * kDay), kSlack);
+  database_.prepare("DELETE FROM arrivals WHERE at <= ?").run(now_ - (days * kDay));
   database_.prepare("DELETE FROM versions WHERE until <= ?").run(now_ - (days * kDay));
   database_.prepare("DELETE FROM overwritten WHERE at < ?").run(now_ - (std::max(days, 1) * kDay));
   if (const std::int64_t excess = database_.integer("SELECT stored FROM total") - max_bytes;
@@ -239,7 +343,7 @@ std::size_t Versions::purge(std::string_view path) {
   const std::size_t count = of(path).size();
   database_.prepare("DELETE FROM overwritten WHERE path IN (SELECT was FROM former WHERE path = ?)")
       .run(path);
-  for (const char* table : {"versions", "overwritten", "hashes", "former"}) {
+  for (const char* table : {"versions", "overwritten", "hashes", "former", "arrivals", "visits"}) {
     database_.prepare(formatted("DELETE FROM {} WHERE path = ?", table)).run(path);
   }
   transaction.commit();

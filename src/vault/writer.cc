@@ -52,12 +52,16 @@ void try_to(const std::function<void()>& work) {
 
 void keep_versions(const WritableVault& vault, const JournalEntry& entry) {
   std::vector<Superseded> files;
+  std::vector<std::string> created;
   for (const FileChange& file : entry.files) {
+    if (file.from.empty() && file.to != kArrangementPath && !file.unseen) created.push_back(file.to);
     if (file.from.empty() || file.from == kArrangementPath || file.unseen) continue;
     files.push_back({file.from, file.before, file.to == file.from ? "" : file.to, file.to.empty()});
   }
-  if (files.empty()) return;
-  Versions(vault.data).keep_overwritten(files, entry.about.author, entry.about.action);
+  if (files.empty() && created.empty()) return;
+  Versions versions(vault.data);
+  versions.keep_overwritten(files, entry.about.author, entry.about.action);
+  if (!created.empty()) versions.keep_created(created, entry.about.author);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@ import {
 } from "lucide-preact";
 import { api } from "../api/client";
 import type { Starters } from "../api/types";
+import { BRIEFINGS } from "../briefs/kinds";
 import { openHelp } from "../help/open";
 import { chatModel } from "../models/chosen";
 import { useFetched } from "../ui/hooks";
@@ -122,6 +123,7 @@ export function EmptyState() {
   );
   const { ai } = appState.value;
   const questions = ai && (about || !folder) ? (starters?.questions ?? []) : [];
+  const briefings = ai && known?.notes && !about ? BRIEFINGS : [];
   const start = (question: string) => {
     focusComposer();
     void ask(question);
@@ -143,6 +145,16 @@ export function EmptyState() {
               <button class="chat-starter" onClick={() => start(question)}>
                 <CornerDownRight size={14} class="muted" aria-hidden />
                 <span dir="auto">{question.replace(/^\/tasks /, "")}</span>
+              </button>
+            ))}
+          </div>
+        )}
+        {briefings.length > 0 && (
+          <div role="group" aria-label="Briefings">
+            {briefings.map(({ label, icon: Glyph }) => (
+              <button class="chat-starter" onClick={() => start(label)}>
+                <Glyph size={14} class="muted" aria-hidden />
+                {label}
               </button>
             ))}
           </div>

@@ -26,7 +26,7 @@ const change = (vault: string, action: string, body: object) =>
   api.post<FilesChanged>(`/vaults/${vault}/files/${action}`, body);
 
 /** Typed text goes first, so that its links are mended and the trash holds all of it. */
-async function saveTyped(vault: string, paths: string[]) {
+export async function saveTyped(vault: string, paths: string[]) {
   const typed = unsavedDocuments().filter(({ ref }) => ref.vault === vault);
   await Promise.all(typed.map((one) => one.save()));
   const stuck = typed.find(
@@ -40,7 +40,7 @@ const PAST: Record<string, string> = { Rename: "Renamed", Move: "Moved", Restore
 const inThePast = (summary: string) =>
   summary.replace(/^\w+/, (verb) => PAST[verb] ?? verb).replace(", and update ", ", and updated ");
 
-function offerUndo(vault: string, { summary, change }: FilesChanged, afterwards?: () => void) {
+export function offerUndo(vault: string, { summary, change }: FilesChanged, afterwards?: () => void) {
   if (!change) return;
   const run = async () => {
     await saveTyped(vault, []);

@@ -138,6 +138,7 @@ export function Features() {
       <Switch name="people-panel" label="People panel" help="Who is mentioned, in the sidebar" />
       <Switch name="tags-panel" label="Tags panel" help="All tags, in the sidebar" />
       <Switch name="backlinks" label="Backlinks" help="What links to a note, above it" />
+      <Switch name="chips" label="Chips" help="What stands out about a note, in its bar" />
       <Switch name="reminders" label="Reminders" help="A notice when a timed task is due" />
       <Places />
     </>
