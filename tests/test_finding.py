@@ -155,8 +155,9 @@ def test_a_tally_counts_no_note_of_a_closed_vault(chat, scripted):
     write_all(server, {"Inner/Plan.md": "- [ ] Rob the bank\n"})
     server.post("vaults", {"root": str(server.ibid.vault / "Inner")})
     server.ibid.run("config", "set", "--vault", "Inner", "ai", "off")
-    turn = chat.ask("List all my open tasks", scope=chat.scope(vaults=[server.vault]))
+    turn = chat.ask("List every open task", scope=chat.scope(vaults=[server.vault]))
     assert turn["details"]["tally"]["total"] == 310
+    assert chat.ask("List all my open tasks")["text"].startswith("**310 tasks**")
     assert "bank" not in str(scripted.requests)
 
 

@@ -242,7 +242,7 @@ def test_a_tool_learns_nothing_of_a_local_only_note(notes):
     notes.write("Vault/Secret.md", "---\npin: 4711\n---\n[[Costs]]\n\n| Code |\n|---|\n| 9 |\n")
     notes.write("Home/Key.md", "[[Secret]]\n")
     notes.run("local-only", "add", "Vault")
-    with McpClient(notes, "--vault", notes.vault) as client:
+    with McpClient(notes) as client:
         assert "Book the hall" in client.call("query_vault", query="tasks where overdue")
         assert "5 notes" in client.call("query_vault", query="notes count")
         for query in ["notes show links, backlinks", "links", "properties", "rows", "problems"]:

@@ -29,7 +29,8 @@ test("an exact answer is kept live in a note and in the sidebar", async ({ app, 
 
 test("a page runs its query, and the Query tab shows a mistake", async ({ app, ibid }) => {
   ibid.write("Winch.md", TASKS);
-  const block = '<pre><code class="language-ibid">tasks in Winch group by people count</code></pre>';
+  const block =
+    '<pre><code class="language-ibid">tasks in Winch group by people count</code></pre>';
   await ibid.add("Harbour page.html", `<h1>Harbour page</h1>${block}`);
   await openByName(app, "Harbour page");
   const live = app.getByRole("region", { name: "Live query" });

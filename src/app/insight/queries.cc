@@ -29,7 +29,12 @@ std::string fence_around(std::string_view text, std::size_t least) {
 // A note's own "[2]" would read as a citation.
 std::string as_text(std::string_view text) {
   const auto in_brackets = [](int number) { return formatted("({})", number); };
-  return markdown_text(replace_markers(clip(text, kLongestLine), in_brackets, "(!)"));
+  std::string markdown =
+      markdown_text(replace_markers(clip(text, kLongestLine), in_brackets, "(!)"));
+  // A task's people stay people.
+  for (std::size_t at = 0; (at = markdown.find(" \\@", at)) != std::string::npos;)
+    markdown.erase(++at, 1);
+  return markdown;
 }
 
 // A message that is written as a query, and has a sign or a clause that no sentence would have.
@@ -149,6 +154,11 @@ std::int64_t apply_as_user(const Draft& draft, std::string action, std::string s
 }  // namespace
 
 std::optional<Answer> answer_by_query(const InsightTurn& turn) {
+  // With a selection or an attachment, "list the tasks" is about that.
+  const auto is_pointed_at = [](const Pinned& one) { return !one.is_open || one.selection; };
+  if (std::ranges::any_of(turn.reach.pinned, is_pointed_at)) return std::nullopt;
+  // A query would only say the same again.
+  if (turn.reach.deeper) return std::nullopt;
   QueryAnswer answer(turn);
   bool is_taken = false;
   for (OpenVault* vault : turn.reach.vaults) is_taken = answer.add(*vault) || is_taken;

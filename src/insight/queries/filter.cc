@@ -122,6 +122,9 @@ Field FieldBinder::field(const QueryWord& word) const {
   constexpr std::string_view kOfNote = "note.";
   constexpr std::string_view kProperty = "property.";
   const std::string key = field_key(word.text);
+  if (key.starts_with(kOfNote) && query.source.text == "rows") {
+    if (auto column = find_field(source.fields, key)) return *std::move(column);
+  }
   const std::string own = key.starts_with(kOfNote) ? key.substr(kOfNote.size()) : key;
   const bool of_note = own != key || query.source.text == "notes";
   const std::vector<Field> note_fields = own != key ? notes.fields() : std::vector<Field>();

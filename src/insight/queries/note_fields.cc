@@ -50,14 +50,6 @@ Predicate among(NoteMask notes) {
   return [notes = std::move(notes)](Item item) { return notes.has(item.note); };
 }
 
-Field count_of_field(std::string name, const Field& counted) {
-  return {std::move(name), Field::Kind::number, [read = counted.read](Item item, Values& values) {
-            Values all;
-            read(item, all);
-            values.push_back(std::to_string(all.size()));
-          }};
-}
-
 }  // namespace
 
 std::string field_key(std::string_view name) {
@@ -160,18 +152,23 @@ Field Notes::modified() const {
   return {"modified", Field::Kind::date, read};
 }
 
-Field Notes::linked(std::string name, bool outgoing) const {
-  const auto read = [this, outgoing](Item item, Values& values) {
+Field Notes::linked(std::string name, bool outgoing, Field::Kind kind) const {
+  const auto read = [this, outgoing, kind](Item item, Values& values) {
     std::vector<std::string_view> files;
     for (const std::uint32_t place : (outgoing ? links().out : links().into)[item.note]) {
       const ResolvedLinks::Entry& link = links().entries[place];
       if (link.file == nullptr || link.from == link.to || !is_open(link)) continue;
       files.push_back(outgoing ? link.file->path : paths[link.from]);
     }
+    // One file's path is always in one place, which is quicker to compare than its letters.
+    const auto address = [](std::string_view path) { return path.data(); };
+    std::ranges::sort(files, {}, address);
+    files.erase(std::ranges::unique(files, {}, address).begin(), files.end());
+    if (kind == Field::Kind::number) return values.push_back(std::to_string(files.size()));
     std::ranges::sort(files);
-    values.insert(values.end(), files.begin(), std::ranges::unique(files).begin());
+    values.insert(values.end(), files.begin(), files.end());
   };
-  return {std::move(name), Field::Kind::file, read};
+  return {std::move(name), kind, read};
 }
 
 std::vector<Field> Notes::fields() const {
@@ -218,10 +215,10 @@ std::vector<Field> Notes::fields() const {
       modified(),
       {.name = "text", .matching = saying},
       {"open_tasks", number, one(open_tasks)},
-      linked("links", true),
-      linked("backlinks", false),
-      count_of_field("link_count", linked("", true)),
-      count_of_field("backlink_count", linked("", false)),
+      linked("links", true, file),
+      linked("backlinks", false, file),
+      linked("link_count", true, number),
+      linked("backlink_count", false, number),
   };
 }
 

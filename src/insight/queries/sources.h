@@ -83,7 +83,7 @@ class Notes {
 
  private:
   Field modified() const;
-  Field linked(std::string name, bool outgoing) const;
+  Field linked(std::string name, bool outgoing, Field::Kind kind) const;
 
   bool hides_notes_ = false;
   mutable std::shared_ptr<const ResolvedLinks> links_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "tools/insight/problems.h"
 #include "tools/reading/page.h"
@@ -36,6 +37,25 @@ std::vector<QueriedProblem> problems_of(VaultAccess& vault, std::string_view kin
   return all;
 }
 
+struct KeptContradictions {
+  std::vector<QueriedProblem> pairs;
+};
+
+// Comparing takes far longer than a query may, so it is done once for each state of the vault.
+std::vector<QueriedProblem> kept_problems(VaultAccess& vault, std::string_view kind,
+                                          const std::stop_token& stop) {
+  const auto find = [&] { return problems_of(vault, kind, stop); };
+  if (kind != "contradiction" || vault.serves_model()) return find();
+  const Settings settings = vault.settings();
+  const bool has_model = settings.text(setting::kContradictionModel) == "on";
+  const std::uint64_t stamp = hash64(formatted(
+      "{} {} {} {} {}", vault.index().edition(), settings.text(setting::kContradictions), has_model,
+      has_model ? tally_of_pairs(vault.index()).read : 0, read_arrangement(vault.writable())));
+  return vault.cache()
+      .get<KeptContradictions>(stamp, [&] { return KeptContradictions{find()}; })
+      ->pairs;
+}
+
 Outcome query_vault(ToolContext& context, const Arguments& arguments) {
   const QueriedVault vault = queried(context.vault, context.stop);
   const std::size_t skip = std::max<std::int64_t>(arguments.number("skip", 0), 0);
@@ -66,14 +86,14 @@ Outcome query_vault(ToolContext& context, const Arguments& arguments) {
 }  // namespace
 
 QueriedVault queried(VaultAccess& vault, std::stop_token stop) {
-  return {
-      .root = vault.writable().root,
-      .index = vault.index(),
-      .cache = vault.cache(),
-      .names = [&vault] { return vault.names(); },
-      .is_closed = [&vault](std::string_view path) { return vault.is_closed(path); },
-      .problems = [&vault, stop](std::string_view kind) { return problems_of(vault, kind, stop); },
-      .stop = stop};
+  return {.root = vault.writable().root,
+          .index = vault.index(),
+          .cache = vault.cache(),
+          .names = [&vault] { return vault.names(); },
+          .is_closed = [&vault](std::string_view path) { return vault.is_closed(path); },
+          .problems = [&vault,
+                       stop](std::string_view kind) { return kept_problems(vault, kind, stop); },
+          .stop = stop};
 }
 
 Tool query_vault_tool() {

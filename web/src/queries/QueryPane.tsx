@@ -36,7 +36,11 @@ function Answer({ vault, text }: { vault: string; text: string }) {
             {asked && <span class="query-text"> · {query}</span>}
           </span>
           <KeepButtons vault={vault} query={query} title={asked} note={lastNote.value} />
-          <Button small icon={Download} onClick={() => void attempt(() => downloadCsv(vault, query))}>
+          <Button
+            small
+            icon={Download}
+            onClick={() => void attempt(() => downloadCsv(vault, query))}
+          >
             CSV
           </Button>
         </div>

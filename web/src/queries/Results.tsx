@@ -40,7 +40,9 @@ function Cell({ vault, result, row, at }: RowProps & { at: number }) {
         const text = shown(column, value, row, result.source);
         const span = value === row.span?.path ? row.span : undefined;
         const open = (event: MouseEvent) =>
-          void attempt(() => openNote({ vault, path: value }, { span, newTab: wantsNewTab(event) }));
+          void attempt(() =>
+            openNote({ vault, path: value }, { span, newTab: wantsNewTab(event) }),
+          );
         return (
           <>
             {i > 0 && ", "}
@@ -59,7 +61,9 @@ function Cell({ vault, result, row, at }: RowProps & { at: number }) {
 }
 
 function Members({ vault, query, compact }: { vault: string; query: string; compact?: boolean }) {
-  return <Results vault={vault} queried={useQuery(vault, query, FIRST_MEMBERS)} compact={compact} />;
+  return (
+    <Results vault={vault} queried={useQuery(vault, query, FIRST_MEMBERS)} compact={compact} />
+  );
 }
 
 function ResultRow(props: RowProps) {
@@ -70,7 +74,9 @@ function ResultRow(props: RowProps) {
   const first = cells[0]?.map((value) => column && shown(column, value, row, result.source));
   const open = (event: MouseEvent) =>
     span
-      ? void attempt(() => openNote({ vault, path: span.path }, { span, newTab: wantsNewTab(event) }))
+      ? void attempt(() =>
+          openNote({ vault, path: span.path }, { span, newTab: wantsNewTab(event) }),
+        )
       : setUnfolded(!unfolded);
   async function toggle(box: HTMLInputElement) {
     const failed = span && !(await attempt(() => tick(vault, span, box.checked).then(() => true)));
@@ -158,7 +164,7 @@ export function Results({ vault, queried: { result, mistaken, error, more }, com
                   <tr class="query-group">
                     <th scope="rowgroup" colSpan={columns.length}>
                       {row.group?.replace(/\.md$/i, "") || "None"}
-</th>
+                    </th>
                   </tr>
                 )}
                 <ResultRow vault={vault} result={result} row={row} compact={compact} />
