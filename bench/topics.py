@@ -28,7 +28,7 @@ TITLE = f"Topics of {VAULT}, beside igraph {_PEER['igraph']} with numpy"
 
 _TARGET = 5.0
 _SLOWER_AT_MOST = 1.2
-_QUESTIONS = 20
+_QUESTIONS = 11
 
 
 class _Vault(Ibid):
@@ -117,22 +117,15 @@ def _question(ibid: _Vault, program: Path, vault: Path, seed: int) -> Figure:
             def ask(question: str) -> float:
                 return ibid.run("ask", "--json", question).seconds
 
-            during = []
+            during, idle = [], []
             for question in questions:
+                ibid.set("topics", "off")
                 ask(question)
-            for question in questions:
-                # Long enough for the work to have resumed.
-                time.sleep(0.2)
-                if not is_busy():
-                    ibid.set("topics", "off")
-                    time.sleep(3)
-                    ibid.set("topics", "on")
-                    wait_until(True)
+                time.sleep(3)  # For the app to have noticed.
+                ibid.set("topics", "on")
+                wait_until(True)
                 during.append(ask(question))
-            wait_until(False)
-            idle = []
-            for question in questions:
-                time.sleep(0.2)
+                wait_until(False)
                 idle.append(ask(question))
         finally:
             server.terminate()

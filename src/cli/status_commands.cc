@@ -52,8 +52,8 @@ std::string runtime_text(const std::optional<RuntimeStatus>& runtime) {
 std::string job_text(const Json& job) {
   if (job["on"] == false) return "off";
   if (job["done"] == job["total"]) return "up to date";
-  return formatted("{} of {} done; the app or `ibid index` does the rest", count_of(job["done"], ""),
-                   count_of(job["total"], ""));
+  return formatted("{} of {} done; the app or `ibid index --insights` does the rest",
+                   count_of(job["done"], ""), count_of(job["total"], ""));
 }
 
 void print_row(std::string_view label, std::string_view text) {

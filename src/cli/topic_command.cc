@@ -17,6 +17,7 @@ void print_topic(const Json& topic) {
   write(stdout, topic["label"].get<std::string>(), Style::bold);
   print(formatted("  {}, id {}", count_of(count, "note"), topic["id"].get<std::string>()),
         Style::dim);
+  if (topic.contains("summary")) print(topic["summary"].get<std::string>());
   for (const Json& note : topic["notes"]) print("  " + note["path"].get<std::string>());
 }
 
@@ -32,19 +33,22 @@ int topics(const Call& call) {
   const Monitor monitor = progress_monitor(interrupt.token());
   vault.freshen(monitor);
   const auto all = topics_of(vault, monitor);
-  const bool one = !call.text.empty();
-  const Json json = topics_json(vault, one ? Topics{{all->find(call.text)}} : *all,
-                                one || call.json ? SIZE_MAX : kNotesShown);
-  for (const Json& topic : json["topics"]) call.json ? print_json(topic) : print_topic(topic);
-  if (one || call.json) return 0;
+  const auto show = call.json ? print_json : print_topic;
+  if (!call.text.empty()) {
+    show(topic_json(vault, all->find(call.text), SIZE_MAX));
+    return 0;
+  }
+  const Json json = topics_json(vault, *all, call.json ? SIZE_MAX : kNotesShown);
+  for (const Json& topic : json["topics"]) show(topic);
+  if (call.json) return 0;
   if (all->topics.empty()) {
     tell("No topics yet: no two notes link to each other or are alike.");
     return 0;
   }
-  tell(formatted("{}, from links and {}{}. `ibid topics ID` lists all the notes of one.",
-                 count_of(all->topics.size(), "topic"),
-                 all->by_meaning ? "meaning" : "shared words",
-                 all->loose.empty() ? "" : formatted("; {} in none", count_of(all->loose.size(), "note"))));
+  tell(formatted(
+      "{}, from links and {}{}. `ibid topics ID` lists all the notes of one.",
+      count_of(all->topics.size(), "topic"), all->by_meaning ? "meaning" : "shared words",
+      all->loose.empty() ? "" : formatted("; {} in none", count_of(all->loose.size(), "note"))));
   return 0;
 }
 

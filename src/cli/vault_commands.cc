@@ -96,7 +96,9 @@ int index(const Call& call) {
       json["notices"] = {keyword_only_notice(error)};
       tell(keyword_only_notice(error), Style::caution);
     }
-    for (const std::string& notice : run_upkeep(vault, monitor)) {
+  }
+  if (!call.keyword_only || call.insights) {
+    for (const std::string& notice : run_upkeep(vault, call.insights, monitor)) {
       json["notices"].push_back(notice);
       tell(notice, Style::caution);
     }

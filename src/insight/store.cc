@@ -34,10 +34,10 @@ void InsightStore::open() {
   if (!is_current()) {
     Transaction transaction(database, Transaction::Mode::write);
     if (!is_current()) {
-      database.execute(formatted(
-          "DROP TABLE IF EXISTS results; PRAGMA user_version = {};"
-          "CREATE TABLE results (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
-          version_ + 1));
+      database.execute(
+          formatted("DROP TABLE IF EXISTS results; PRAGMA user_version = {};"
+                    "CREATE TABLE results (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+                    version_ + 1));
     }
     transaction.commit();
   }

@@ -15,7 +15,7 @@ Json list_topics(Workspace& workspace, const Request& request, const std::string
   vault->freshen({.stop = request.stop});
   const auto all = topics_of(*vault, {.stop = request.stop});
   if (only == "loose") return topics_json(*vault, {.loose = all->loose}, notes)["loose"];
-  if (!only.empty()) return topics_json(*vault, {{all->find(only)}}, notes)["topics"][0];
+  if (!only.empty()) return topic_json(*vault, all->find(only), notes);
   Json json = topics_json(*vault, *all, notes);
   json["on"] = wants_topics(*vault);
   return json;

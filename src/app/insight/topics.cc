@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "app/insight/topic_summaries.h"
+#include "base/text.h"
 #include "insight/topics/note_vectors.h"
 #include "retrieval/names.h"
 
@@ -29,7 +31,8 @@ Basis basis_of(OpenVault& vault) {
   if (!vectors) return {vault.index().snapshot()};
   const std::size_t missing = vectors->coverage().missing();
   const std::size_t embedded = vectors->coverage().embedded;
-  const bool enough = missing <= std::max(embedded / 4, std::min(embedded, OpenVault::kEmbeddedOnTheSpot));
+  const bool enough =
+      missing <= std::max(embedded / 4, std::min(embedded, OpenVault::kEmbeddedOnTheSpot));
   return {vectors->snapshot(), enough ? vectors : nullptr};
 }
 
@@ -86,6 +89,14 @@ Json topics_json(OpenVault& vault, const Topics& topics, std::size_t notes_each)
   return {{"topics", std::move(list)},
           {"loose", {{"count", topics.loose.size()}, {"notes", listed(topics.loose)}}},
           {"by_meaning", topics.by_meaning}};
+}
+
+Json topic_json(OpenVault& vault, const Topic& topic, std::size_t notes) {
+  Json json = std::move(topics_json(vault, {{topic}}, notes)["topics"][0]);
+  std::vector<std::string> points;
+  for (const SummaryPoint& point : topic_summary(vault, topic)) points.push_back(point.text);
+  if (!points.empty()) json["summary"] = join(points, " ");
+  return json;
 }
 
 }  // namespace ibid

@@ -18,5 +18,7 @@ bool has_current_topics(OpenVault& vault);
 
 // Each topic with its count and its first `notes_each` notes, by path and title.
 Json topics_json(OpenVault& vault, const Topics& topics, std::size_t notes_each);
+// The same of one, with its summary if it has one.
+Json topic_json(OpenVault& vault, const Topic& topic, std::size_t notes);
 
 }  // namespace ibid

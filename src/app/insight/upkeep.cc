@@ -5,6 +5,7 @@
 
 #include "app/insight/facts_job.h"
 #include "app/insight/problems.h"
+#include "app/insight/topic_summaries.h"
 #include "app/insight/topics.h"
 #include "insight/store.h"
 #include "jobs/turns.h"
@@ -83,14 +84,16 @@ std::string failure_notice(const UpkeepJob& job, const std::exception& error) {
 }  // namespace
 
 std::span<const UpkeepJob> upkeep_jobs() {
-  static const std::vector<UpkeepJob> jobs = {facts_job(), topics_job(), contradiction_model_job()};
+  static const std::vector<UpkeepJob> jobs = {facts_job(), topics_job(), contradiction_model_job(),
+                                              topic_summaries_job()};
   return jobs;
 }
 
-std::vector<std::string> run_upkeep(OpenVault& vault, const Monitor& monitor) {
+std::vector<std::string> run_upkeep(OpenVault& vault, bool with_model, const Monitor& monitor) {
   forget_switched_off(vault.app());
   std::vector<std::string> notices;
   for (const UpkeepJob& job : upkeep_jobs()) {
+    if (job.uses_model && !with_model) continue;
     try {
       if (may_run(job, vault.settings())) advance_now(job, vault, monitor);
     } catch (const Error& error) {
@@ -194,7 +197,12 @@ void InsightUpkeep::run(const std::stop_token& stop) {
 }
 
 Millis InsightUpkeep::attempt(const UpkeepJob& job, const std::stop_token& stop) {
-  if (is_off(job, vault_.settings())) InsightStore::discard(vault_.index().folder(), job.name);
+  if (is_off(job, vault_.settings())) {
+    InsightStore::discard(vault_.index().folder(), job.name);
+    if (std::erase(switched_on_, &job) > 0) vault_.cache().clear();
+  } else if (!std::ranges::contains(switched_on_, &job)) {
+    switched_on_.push_back(&job);
+  }
   std::uint64_t seen = looks_;
   if (!is_wanted(job)) return kUntilAsked;
   // Work that needs no model is brief, so a battery does not stop it.
@@ -205,6 +213,8 @@ Millis InsightUpkeep::attempt(const UpkeepJob& job, const std::stop_token& stop)
   if (is_held() || watcher.pause() == Pause::battery) return kWhileHeld;
   if (watcher.pause() != Pause::none) return kAfterQuestion;
 
+  // They are made under a lock that a question needs, which a thread of low priority must not hold.
+  vault_.names();
   const auto work = [&](const std::stop_token& halt) {
     const auto show = [&](const Progress& progress) {
       if (job.waits_in_place) worker.wait_for_turn(halt);

@@ -37,7 +37,7 @@ struct UpkeepJob {
 std::span<const UpkeepJob> upkeep_jobs();
 
 // Runs them now, for a user who waits. Returns a notice for each that failed.
-std::vector<std::string> run_upkeep(OpenVault& vault, const Monitor& monitor);
+std::vector<std::string> run_upkeep(OpenVault& vault, bool with_model, const Monitor& monitor);
 
 // Deletes the results of the jobs that are switched off, in every vault.
 void forget_switched_off(App& app);
@@ -72,6 +72,7 @@ class InsightUpkeep {
   ChangeFeed& feed_;
   ActivityMeter meter_;
   std::atomic<std::uint64_t> edition_ = 0;
+  std::vector<const UpkeepJob*> switched_on_;
 
   mutable std::mutex mutex_;
   std::condition_variable_any asked_;

@@ -76,8 +76,8 @@ std::shared_ptr<const NoteVectors> OpenVault::note_vectors() {
   if (missing) return nullptr;
   const auto snapshot = index_.snapshot();
   // The cached value keeps its snapshot alive, so no other has that address.
-  const auto stamp = hash64(formatted("{} {} {}", store.file().native(), size,
-                                      static_cast<const void*>(snapshot.get())));
+  const auto stamp = hash64(
+      formatted("{} {} {}", store.file().native(), size, static_cast<const void*>(snapshot.get())));
   auto vectors = cache_.get<NoteVectors>(stamp, [&] { return NoteVectors(snapshot, store); });
   return vectors->coverage().embedded > 0 ? vectors : nullptr;
 }

@@ -23,11 +23,17 @@ constexpr std::size_t kFounders = 3;
 // How much more a tie counts within a topic that exists.
 constexpr float kLoyalty = 2;
 
-constexpr double kResolution = 1.25;
 constexpr float kLeastByMeaning = 0.15F;
 constexpr float kLeastByWords = 0.04F;
 constexpr float kLinkWeight = 1.5F;
 constexpr std::uint32_t kNowhere = UINT32_MAX;
+
+// The few such notes in an English vault are all alike to its search model.
+bool is_foreign(const Snapshot& snapshot, std::uint32_t note) {
+  const Snapshot::Part& part = snapshot.part_of(note);
+  return snapshot.totals().other_language_notes * 4 <= snapshot.totals().english_notes &&
+         part.segment.notes()[note - part.first_note].tongue == segment_format::Tongue::other;
+}
 
 // Links, meaning and words each give a note ties of about 1 in all. Ties are between positions in
 // the list of notes, which unlike their numbers do not depend on how the index was built.
@@ -36,6 +42,7 @@ class Ties {
   Ties(const std::vector<Placement>& notes, const std::vector<bool>& counted,
        const TopicSources& sources, const Monitor& monitor)
       : notes_(notes),
+        snapshot_(sources.snapshot),
         vectors_(sources.vectors),
         monitor_(for_step(monitor, "Comparing notes")),
         words_(sources.snapshot, counted, for_step(monitor, "Weighing words")),
@@ -72,13 +79,14 @@ class Ties {
     std::map<std::uint32_t, std::vector<Tie>> ties;
     for (std::uint32_t i = 0; i < notes_.size(); ++i) {
       if (notes_[i].settled) continue;
-      add_similar(
-          ties[i], i,
-          vectors_ != nullptr ? vectors_->nearest(notes_[i].number, count_) : std::vector<NearNote>());
+      add_similar(ties[i], i,
+                  vectors_ != nullptr ? vectors_->nearest(notes_[i].number, count_)
+                                      : std::vector<NearNote>());
     }
     for (const Tie& link : links_) {
       if (!notes_[link.one].settled) ties[link.one].push_back(link);
-      if (!notes_[link.other].settled) ties[link.other].push_back({link.other, link.one, link.weight});
+      if (!notes_[link.other].settled)
+        ties[link.other].push_back({link.other, link.one, link.weight});
     }
     return ties;
   }
@@ -95,11 +103,12 @@ class Ties {
             {from, position_[near.note], weight * near.similarity / static_cast<float>(count_)});
       }
     };
-    add(by_meaning, kLeastByMeaning, 2);
+    add(by_meaning, kLeastByMeaning, is_foreign(snapshot_, notes_[from].number) ? 0.25F : 2);
     add(words_.nearest(notes_[from].number, count_), kLeastByWords, by_meaning.empty() ? 4 : 2);
   }
 
   const std::vector<Placement>& notes_;
+  const Snapshot& snapshot_;
   const NoteVectors* vectors_;
   Monitor monitor_;
   NoteWords words_;
@@ -186,8 +195,10 @@ void regroup(std::vector<Placement>& notes, std::vector<Tie> ties, const Monitor
     if (one.settled && other.settled && one.topic != other.topic) tie.weight /= kLoyalty;
     after += tie.weight;
   }
+  // Modularity joins unlike subjects in a large graph.
+  double resolution = 1 + (std::log10(std::max(1.0, static_cast<double>(notes.size()) / 20)) / 4);
   // Else the weaker ties between topics would make them split more readily each time.
-  const double resolution = kResolution * (before > 0 ? after / before : 1);
+  if (before > 0) resolution *= after / before;
   const auto community = communities_of(notes.size(), loyal, resolution, monitor);
   const auto ids = ids_for(community, notes);
   for (std::size_t i = 0; i < notes.size(); ++i) {

@@ -8,10 +8,12 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "index/fact_terms.h"
 #include "index/stem.h"
 #include "index/words.h"
 #include "insight/topics/note_words.h"
@@ -25,6 +27,8 @@ constexpr std::size_t kKeywordsInLabel = 3;
 constexpr std::size_t kNotesSampled = 16;
 constexpr std::size_t kBytesSampled = 1'500;
 constexpr float kStayingPower = 1.25F;
+// Who takes part says less than what in.
+constexpr float kWorthOfName = 0.55F;
 constexpr std::uint32_t kNoTopic = UINT32_MAX;
 
 // Beyond the function words that search ignores.
@@ -103,7 +107,8 @@ class Spellings {
     for (const Candidate& candidate : candidates) stems_[candidate.stem];
   }
 
-  void read(std::string_view sample) {
+  // With a weight of 0, a spelling serves only if there is no other.
+  void read(std::string_view sample, int weight = 1) {
     UErrorCode status = U_ZERO_ERROR;
     thread_local const std::unique_ptr<icu::BreakIterator> breaks(
         icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), status));
@@ -116,16 +121,16 @@ class Spellings {
     std::string phrase;
     for (int start = 0, end = 0; (end = breaks->next()) != icu::BreakIterator::DONE; start = end) {
       const std::string word = utf8(text.tempSubStringBetween(start, end));
-      if (word == " " || word == "-") {
+      if ((word == " " || word == "-") && !phrase.ends_with(' ') && !phrase.ends_with('-')) {
         phrase += word;
         continue;
       }
       // Words in hiragana are Japanese grammar.
       const bool is_word = u_isalpha(text.char32At(start)) != 0 &&
                            ublock_getCode(text.char32At(start)) != UBLOCK_HIRAGANA;
-      Uses* uses = is_word ? add(word) : nullptr;
+      Uses* uses = is_word ? add(word, weight) : nullptr;
       if (uses != nullptr && before != nullptr && uses != before) {
-        ++before->phrases[uses][phrase + word];
+        before->phrases[uses][phrase + word] += weight;
       }
       before = uses;
       phrase = word;
@@ -142,7 +147,11 @@ class Spellings {
         if (&first != &own && second != &own) continue;
         int count = 0;
         for (const auto& [phrase, times] : phrases) count += times;
-        if (count <= most || count * 2 < own.count) continue;
+        // "Priya" is often alone, but "Raman" never.
+        const int others = &first == &own ? second->count : first.count;
+        const bool belong =
+            count * 2 >= own.count || (count * 5 >= others * 4 && count * 8 >= own.count);
+        if (count <= most || !belong) continue;
         most = count;
         best = commonest(phrases);
       }
@@ -158,15 +167,19 @@ class Spellings {
     std::map<const Uses*, Forms> phrases;  // By the word that follows.
   };
 
-  // A capital is often only that of a sentence or a title.
+  // A capital at the start is often only that of a sentence or a title. Others, as in "CSS", are
+  // meant.
   static std::string commonest(const Forms& forms) {
     const auto found = std::ranges::max_element(forms, {}, [](const auto& form) {
-      return form.second * (std::ranges::any_of(form.first, is_upper) ? 1 : 3);
+      const std::string_view text = form.first;
+      const bool meant = std::ranges::any_of(text.substr(1), is_upper) &&
+                         (text.size() <= 5 || std::ranges::any_of(text, is_lower));
+      return form.second * (meant && !text.contains(' ') ? 4 : is_upper(text.front()) ? 1 : 2);
     });
     return found == forms.end() ? "" : found->first;
   }
 
-  Uses* add(const std::string& word) {
+  Uses* add(const std::string& word, int weight) {
     words_.clear();
     words_.append(word);
     Uses* uses = nullptr;
@@ -177,8 +190,8 @@ class Spellings {
       const auto found = stems_.find(stem(words_.text(one)));
       if (found == stems_.end()) continue;
       uses = &found->second;
-      ++uses->count;
-      ++uses->forms[word];
+      uses->count += weight;
+      uses->forms[word] += weight;
     }
     return uses;
   }
@@ -196,15 +209,27 @@ std::vector<std::string> stems_in(std::string_view text) {
   return stems;
 }
 
+// Without the calls of a template language, such as {{date}}.
+std::string without_macros(std::string_view text) {
+  std::string prose;
+  for (std::size_t open = 0; (open = std::min(text.find("{{"), text.find("<%"))) != text.npos;) {
+    prose.append(text.substr(0, open)) += '\n';
+    const std::size_t close = text.find(text[open] == '{' ? "}}" : "%>", open);
+    text.remove_prefix(close == text.npos ? text.size() : close);
+  }
+  return prose.append(text);
+}
+
 void read_sample(Spellings& spellings, const Note& note) {
-  spellings.read(note.document.title);
-  spellings.read(std::string_view(note.path).substr(0, note.path.rfind('/') + 1));
-  for (const auto& tag : note.document.tags) spellings.read(tag.name);
+  spellings.read(note.document.title, 2);
+  spellings.read(std::string_view(note.path).substr(0, note.path.rfind('/') + 1), 0);
+  for (const Mention& tag : note.document.tags) spellings.read(tag.name);
   std::size_t left = kBytesSampled;
-  for (const Passage& passage : note.document.passages) {
-    if (passage.front_matter) continue;
-    const std::string text = readable_text(note.document, passage.range);
-    spellings.read(clip(text, left));
+  for (const Block& block : note.document.blocks) {
+    if (block.kind == BlockKind::property) continue;
+    if (block.kind == BlockKind::code && note.document.format != Format::code) continue;
+    const std::string text = readable_text(note.document, block.range);
+    spellings.read(without_macros(clip(text, left)));
     if (text.size() >= left) break;
     left -= text.size();
   }
@@ -218,6 +243,7 @@ std::vector<std::string> keywords_from(const std::vector<Candidate>& candidates,
     if (keywords.size() == kKeywords) break;
     std::string keyword = spellings.of(candidate.stem);
     const auto stems = stems_in(keyword);
+    if (keyword.size() == 2 && is_lower(keyword.back())) continue;
     if (stems.empty() || std::ranges::find_first_of(stems, said) != stems.end()) continue;
     said.append_range(stems);
     keywords.push_back(std::move(keyword));
@@ -255,6 +281,10 @@ void label_topics(std::span<Topic* const> topics, const Snapshot& snapshot,
       members[topic].push_back(found->second);
     }
   }
+  std::set<std::string> names;
+  for (const std::string& name : fact_names(snapshot, facts_start(FactKind::person_note))) {
+    names.insert_range(stems_in(name));
+  }
   auto candidates = candidates_of(topics, topic_of, snapshot, counted, monitor);
   for (std::size_t i = 0; i < topics.size(); ++i) {
     check_stop(monitor.stop);
@@ -263,6 +293,7 @@ void label_topics(std::span<Topic* const> topics, const Snapshot& snapshot,
     const auto earlier = stems_in(topic.label);
     for (Candidate& candidate : candidates[i]) {
       if (std::ranges::contains(earlier, candidate.stem)) candidate.score *= kStayingPower;
+      if (names.contains(candidate.stem)) candidate.score *= kWorthOfName;
     }
     std::ranges::stable_sort(candidates[i], std::greater(), &Candidate::score);
     Spellings spellings(candidates[i]);

@@ -1,5 +1,7 @@
 #include "insight/topics/note_words.h"
 
+#include <tsl/robin_set.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -15,12 +17,23 @@ constexpr std::size_t kNotesOfWord = 100;
 constexpr float kHeadingWeight = 0.5F;
 constexpr float kTitleWeight = 2;
 
+// Or daily notes would be grouped by their month.
+bool is_part_of_date(std::string_view word) {
+  static const auto list = split(
+      "jan feb mar apr may jun jul aug sep sept oct nov dec january february march april june july "
+      "august september october november december monday tuesday wednesday thursday friday "
+      "saturday sunday",
+      ' ');
+  static const tsl::robin_set<std::string_view> words(list.begin(), list.end());
+  return words.contains(word);
+}
+
 // No number, single letter or character, function word, or term that is no word.
 bool can_tell(std::string_view word) {
   const auto starts_character = [](char c) { return (c & 0xC0) != 0x80; };
   return word.size() <= 60 && std::ranges::count_if(word, starts_character) >= 2 &&
          !is_digit(word.front()) && !is_english_function_word(word) &&
-         !is_other_function_word(word);
+         !is_other_function_word(word) && !is_part_of_date(word);
 }
 
 // The words of one segment, in the order of their stems.

@@ -93,7 +93,8 @@ Stored load(InsightStore& store) {
 int steps_of(float strength) { return static_cast<int>(std::lround(strength * kStrengthSteps)); }
 
 void save(InsightStore& store, const std::vector<Placement>& notes, const Topics& topics) {
-  std::array<InsightStore::Row, 3> rows = {{{"notes", ""}, {"labels", ""}, {"stamp", stamp_of(notes)}}};
+  std::array<InsightStore::Row, 3> rows = {
+      {{"notes", ""}, {"labels", ""}, {"stamp", stamp_of(notes)}}};
   const auto add = [](InsightStore::Row& row, std::initializer_list<std::string_view> fields) {
     for (const std::string_view field : fields) {
       row.second.append(field.substr(0, field.find('\0'))) += '\0';
@@ -129,7 +130,8 @@ void carry_over(const std::vector<Placement>& before, std::vector<Placement>& no
   }
   // Empty notes and copies share their content, which then tells nothing.
   tsl::robin_map<std::uint64_t, const Placement*> gone;
-  for (const auto& [path, old] : by_path) gone[old->content] = gone.contains(old->content) ? nullptr : old;
+  for (const auto& [path, old] : by_path)
+    gone[old->content] = gone.contains(old->content) ? nullptr : old;
   for (Placement* note : arrived) {
     if (const Placement* old = std::exchange(gone[note->content], nullptr)) inherit(*note, *old);
   }

@@ -13,6 +13,8 @@
 namespace ibid {
 namespace {
 
+using testing::Scratch;
+
 TEST(InsightStore, ReadsAsEmptyWhenOfAnotherVersionOrDamaged) {
   const Scratch folder;
   const std::string bytes("a\0\xFF", 3);

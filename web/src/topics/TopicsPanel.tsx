@@ -1,10 +1,12 @@
 // The sidebar's view of the topics that a vault's notes fall into.
 import { signal } from "@preact/signals";
+import { MessageSquare } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { Detail, NoteButton } from "../panels/Mentions";
 import { useMatching } from "../panels/Names";
 import { useLive, useWantedFocus } from "../panels/usePanel";
 import { vaultById } from "../state/app";
+import { requestChat } from "../state/dock";
 import { showInPanel } from "../state/panes";
 import { Button } from "../ui/Button";
 import { count } from "../ui/format";
@@ -14,10 +16,11 @@ import { Failure } from "../ui/Notice";
 import "./topics.css";
 
 type Listed = { count: number; notes: { path: string; title: string }[] };
-type Topic = Listed & { id: string; label: string; keywords: string[]; summary?: string };
+type Topic = Listed & { id: string; label: string; keywords: string[] };
 type Topics = { topics: Topic[]; loose: Listed; by_meaning: boolean };
 
 const PAGE = 200;
+const MOST_ASKED = 10_000;
 const LOOSE = { id: "loose", label: "In no topic", keywords: [] };
 const query = signal("");
 
@@ -28,12 +31,20 @@ function useTopics<T>(vault: string, route: string, notes: number) {
 
 function OneTopic({ vault, topic }: { vault: string; topic: Topic }) {
   const [wanted, setWanted] = useState(PAGE);
-  const { data, error } = useTopics<Listed>(vault, `topics/${topic.id}`, topic.count);
+  const { data, error } = useTopics<Listed & { summary?: string }>(
+    vault,
+    `topics/${topic.id}`,
+    topic.count,
+  );
   const notes = data?.notes ?? topic.notes;
+  function ask() {
+    requestChat({ kind: "new" });
+    requestChat({ kind: "notes", notes: notes.map(({ path }) => ({ vault, path })) });
+  }
   return (
     <Detail title={topic.label} back="All topics" onBack={() => showInPanel("topics", vault)}>
       <Failure error={error} />
-      {topic.summary && <p class="topic-about">{topic.summary}</p>}
+      {data?.summary && <p class="topic-about">{data.summary}</p>}
       {topic.keywords.length > 0 && (
         <ul class="topic-keywords" aria-label="Keywords">
           {topic.keywords.map((keyword) => (
@@ -42,6 +53,13 @@ function OneTopic({ vault, topic }: { vault: string; topic: Topic }) {
             </li>
           ))}
         </ul>
+      )}
+      {topic.count <= MOST_ASKED && (
+        <div class="topic-actions">
+          <Button small icon={MessageSquare} disabled={!data} onClick={ask}>
+            Ask about these notes
+          </Button>
+        </div>
       )}
       <h3>
         {count(topic.count, "note")}
@@ -66,7 +84,9 @@ function TopicRow({ vault, topic }: { vault: string; topic: Topic }) {
     <button class="option topic-row" onClick={() => showInPanel("topics", vault, topic.id)}>
       <bdi class="topic-label">{topic.label}</bdi>
       <span class="panel-count">{topic.count.toLocaleString()}</span>
-      <span class="topic-notes truncate">{topic.notes.map(({ title }) => title).join(" · ")}</span>
+      <span class="topic-examples truncate">
+        {topic.notes.map(({ title }) => title).join(" · ")}
+      </span>
     </button>
   );
 }
