@@ -37,7 +37,7 @@ struct CueTraits {
   bool name = false;     // It has a capital that its place does not explain, or is code.
   bool capital = false;  // For whatever reason.
   bool joined = false;   // It follows the cue before it directly.
-  bool opens = false;    // It is the first of a title or an alias.
+  bool opens = false;    // It is the first of a title, an alias or a heading.
   bool verb = false;     // By the words around it.
 };
 
@@ -72,7 +72,7 @@ struct Assertion : Gist {
 };
 
 // Goes up whenever the same note would give other assertions.
-inline constexpr int kFactsVersion = 1;
+inline constexpr int kFactsVersion = 3;
 
 // In the order of the text. Time is linear in the note's size.
 std::vector<Assertion> assertions_in(const Document& document);

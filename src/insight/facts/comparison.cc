@@ -40,50 +40,72 @@ std::string text_of(Cues cues) {
 // A name, a value or a word such as "staging" that only one has makes it another case.
 bool is_narrower(const Assertion& one, const Assertion& other) {
   return std::ranges::any_of(one.cues, [&](const Cue& cue) {
-    const bool narrows = is_own(cue)
-                             ? (cue.name && !says_nothing(cue)) || cue.role >= Role::qualifier
-                             : cue.role == Role::setting && cue.place != Place::aside;
+    if (!is_own(cue)) {
+      return cue.role == Role::setting && cue.place == Place::heading &&
+             find_cue(other.cues, cue.id) == nullptr;
+    }
+    const bool narrows = (cue.name && !says_nothing(cue)) || cue.role >= Role::qualifier;
     return narrows && find_cue(other.cues, cue.id) == nullptr;
   });
 }
 
+struct Subject {
+  Cues cues;
+  bool common = false;  // One ordinary word, which may be a note's title by chance.
+
+  std::size_t weight() const { return (2 * cues.size()) - (common ? 1 : 0); }
+};
+
+// The title, alias or heading that a cue is in.
+Cues name_around(Cues cues, const Cue* cue) {
+  const Cue* first = cue;
+  while (!first->opens && first != cues.data()) --first;
+  const Cue* end = cue + 1;
+  while (end != cues.data() + cues.size() && !end->opens) ++end;
+  return {first, end};
+}
+
 // The title or alias of one's note, where the other spells it out.
-Cues title_named(const Assertion& one, const Assertion& other) {
-  Cues best;
-  for (auto first = one.cues.begin(); first != one.cues.end(); ++first) {
-    if (first->place != Place::title || !first->opens) continue;
-    const Cues title(
-        first, std::find_if(first + 1, one.cues.end(), [](const Cue& cue) { return cue.opens; }));
-    const bool is_spelled = std::ranges::all_of(title, [&](const Cue& cue) {
-      return cue.role == Role::light || find_cue(other.cues, cue.id, Place::heading) != nullptr;
-    });
-    if (is_spelled && title.size() > best.size() && std::ranges::any_of(title, can_name))
-      best = title;
+Subject title_named(const Assertion& one, const Assertion& other) {
+  Subject best;
+  for (const Cue& first : one.cues) {
+    if (first.place != Place::title || !first.opens) continue;
+    const Cues title = name_around(one.cues, &first);
+    // "Lighthouse" will do for "Project Lighthouse".
+    Cues needed = title;
+    while (needed.size() > 1 && needed.front().role == Role::light) needed = needed.subspan(1);
+    const auto spelled = std::ranges::search(other.cues, needed, {}, &Cue::id, &Cue::id);
+    if (spelled.empty() || spelled.back().place == Place::title ||
+        !std::ranges::any_of(title, can_name))
+      continue;
+    const Subject subject{title, needed.size() == 1 && !spelled.front().capital};
+    if (subject.weight() > best.weight()) best = subject;
   }
   return best;
 }
 
 // The longest run of one's words that the other has too, and that is a name.
-Cues run_named(const Assertion& one, const Assertion& other, const IsNamed& is_named) {
-  Cues best;
+Subject run_named(const Assertion& one, const Assertion& other, const IsNamed& is_named) {
+  Subject best;
   const Cues cues = one.cues;
-  for (std::size_t first = 0; first < cues.size(); ++first) {
-    if (cues[first].place == Place::title) break;
-    bool proper = true;
-    bool sure = false;
+  for (std::size_t first = 0; first < cues.size() && cues[first].place != Place::title; ++first) {
+    bool capitals = true;
+    bool proper = false;
     for (std::size_t end = first; end < std::min(cues.size(), first + kLongestName); ++end) {
       const Cue& cue = cues[end];
       const Cue* twin = find_cue(other.cues, cue.id);
-      if (twin == nullptr || (end > first && !cue.joined)) break;
+      if (twin == nullptr || (end > first && (!cue.joined || cue.verb))) break;
+      capitals = capitals && cue.capital && twin->capital;
       // Headings have capitals for no reason, and the same ones stand in many notes.
-      if (cue.place == Place::heading && twin->place >= Place::heading) break;
-      proper = proper && cue.capital && twin->capital;
-      sure = sure || (cue.name && cue.place < Place::heading) ||
-             (twin->name && twin->place < Place::heading) || twin->place == Place::title;
+      const bool is_heading = cue.place == Place::heading;
+      if (is_heading && twin->place == Place::title) break;
+      proper = proper || (cue.name && !is_heading) || (twin->place == Place::title && !is_heading);
       const Cues run = cues.subspan(first, end + 1 - first);
-      if (run.size() > best.size() && std::ranges::any_of(run, can_name) &&
-          ((proper && sure) || is_named(text_of(run)))) {
-        best = run;
+      const Subject subject{
+          run, (run.size() == 1 && !capitals) || (is_heading && twin->place == Place::heading)};
+      if (subject.weight() > best.weight() && std::ranges::any_of(run, can_name) &&
+          ((capitals && proper) || is_named(text_of(run), !subject.common && !is_heading))) {
+        best = subject;
       }
     }
   }
@@ -92,119 +114,201 @@ Cues run_named(const Assertion& one, const Assertion& other, const IsNamed& is_n
 
 // What one of two assertions says and the other does not.
 struct Surplus {
-  int words = 0;  // Nouns and the like, in the value's own phrase.
+  int nouns = 0;  // And the like, in the value's own phrase.
   int verbs = 0;
-  int further = 0;    // In its tail.
-  int modifiers = 0;  // Those that stand right by a shared word: "retry" in "retry timeout".
-  int attributes = 0;
+  int further = 0;       // In its tail.
+  int loose = 0;         // In the sentence's other clauses.
+  bool narrows = false;  // One stands right by a shared word, as "retry" in "retry timeout".
   bool lifetime = false;
-  bool elsewhere = false;  // Its subject is only in a title that says more.
+  bool implicit = false;  // It leaves the subject to a heading or its title.
 
-  int near() const { return words + verbs + attributes; }
+  int near() const { return nouns + verbs; }
 };
+
+// Whether the title or heading that gives the subject says more: "Harbor on staging".
+bool says_more(const Assertion& one, const Cue* named, const Assertion& other) {
+  return std::ranges::any_of(name_around(one.cues, named), [&](const Cue& cue) {
+    const bool is_its_date = one.day != 0 && is_digit(cue.text[0]);
+    return !says_nothing(cue) && cue.role != Role::lifetime && !is_its_date &&
+           !signals(ascii_lower(cue.text), Signal::kind_of_note) &&
+           find_cue(other.cues, cue.id) == nullptr;
+  });
+}
 
 Surplus surplus_of(const Assertion& one, const Assertion& other, Cues subject) {
   Surplus surplus;
   const Cues cues = one.cues;
-  const auto is_shared = [&](const Cue& cue) { return find_cue(other.cues, cue.id) != nullptr; };
-  const bool is_implicit = std::ranges::none_of(
-      subject, [&](const Cue& cue) { return find_cue(cues, cue.id, Place::heading) != nullptr; });
-  const bool is_title = subject.data() >= cues.data() && subject.data() < cues.data() + cues.size();
+  const Cue* named = find_cue(cues, std::ranges::find_if(subject, can_name)->id);
+  surplus.implicit = named != nullptr && named->place >= Place::heading;
+  const Cue* in_title = nullptr;
+  for (const Cue& cue : cues) {
+    if (named != nullptr && cue.id == named->id && cue.place == Place::title && in_title == nullptr)
+      in_title = &cue;
+  }
+  const bool is_own_title = subject[0].place == Place::title && subject.data() >= cues.data() &&
+                            subject.data() < cues.data() + cues.size();
+  if (surplus.implicit) {
+    surplus.narrows =
+        !(is_own_title && named->place == Place::title) && says_more(one, named, other);
+  } else if (in_title != nullptr) {
+    surplus.narrows = std::ranges::any_of(name_around(cues, in_title), [&](const Cue& cue) {
+      return cue.role == Role::setting && find_cue(other.cues, cue.id) == nullptr;
+    });
+  }
+  const auto is_shared = [&](const Cue& cue) {
+    return find_cue(other.cues, cue.id, cue.capital ? Place::title : Place::heading) != nullptr ||
+           find_cue(subject, cue.id) != nullptr;
+  };
   for (std::size_t i = 0; i < cues.size(); ++i) {
     const Cue& cue = cues[i];
-    if (says_nothing(cue) || is_shared(cue) || find_cue(subject, cue.id) != nullptr) continue;
-    if (!is_own(cue)) {
-      surplus.elsewhere |= is_implicit && !is_title && cue.place == Place::title &&
-                           (cue.name || cue.role >= Role::qualifier);
-      continue;
-    }
+    if (says_nothing(cue) || cue.place >= Place::heading || is_shared(cue)) continue;
     const bool before = i + 1 < cues.size() && cues[i + 1].joined && !cues[i + 1].verb &&
                         is_shared(cues[i + 1]) && cues[i + 1].role != Role::light;
     const bool after = cue.joined && i > 0 && is_shared(cues[i - 1]) && !cues[i - 1].verb &&
                        cues[i - 1].role == Role::plain;
-    if (cue.role == Role::lifetime) {
+    if (cue.place == Place::aside) {
+      ++surplus.loose;
+      surplus.narrows |= cue.role == Role::setting;
+    } else if (one.kind == StatedKind::date && cue.id == id_of("start") &&
+               !std::ranges::contains(other.cues, Role::attribute, &Cue::role)) {
+      continue;  // The date of a thing is when it starts.
+    } else if (cue.role == Role::lifetime) {
       surplus.lifetime = true;
-    } else if (cue.role == Role::attribute) {
-      ++surplus.attributes;
     } else if (cue.place == Place::tail) {
       ++surplus.further;
-      surplus.modifiers += static_cast<int>(before);
+      surplus.narrows |= before;
     } else {
-      ++(cue.verb ? surplus.verbs : surplus.words);
-      surplus.modifiers += static_cast<int>(!cue.verb && (before || after));
+      ++(cue.verb ? surplus.verbs : surplus.nouns);
+      surplus.narrows |= cue.role == Role::attribute || (!cue.verb && (before || after));
     }
   }
   return surplus;
 }
 
-// The words besides the subject that both have, one of them in the value's own clause.
+// The words besides the subject that both have in the value's own clause. One that names nothing
+// but its subject may take them from its heading.
 std::vector<Cue> shared_by(const Assertion& a, const Assertion& b, Cues subject) {
+  const auto reach = [&](const Assertion& one) {
+    const bool is_bare = std::ranges::none_of(one.cues, [&](const Cue& cue) {
+      return is_own(cue) && !says_nothing(cue) && find_cue(subject, cue.id) == nullptr;
+    });
+    const bool names_it = std::ranges::any_of(subject, [&](const Cue& cue) {
+      return find_cue(one.cues, cue.id, Place::tail) != nullptr;
+    });
+    return is_bare && (names_it || subject[0].place == Place::title) ? Place::heading : Place::tail;
+  };
+  const Place ours = reach(a);
+  const Place theirs = reach(b);
   std::vector<Cue> shared;
   for (const Cue& cue : a.cues) {
-    if (cue.role == Role::light || find_cue(subject, cue.id) != nullptr ||
-        find_cue(shared, cue.id) != nullptr)
+    if (cue.place > ours || cue.place == Place::aside || cue.role == Role::light ||
+        find_cue(subject, cue.id) != nullptr || find_cue(shared, cue.id) != nullptr) {
       continue;
-    const Cue* twin = find_cue(b.cues, cue.id);
-    if (twin != nullptr && (is_own(cue) || is_own(*twin))) shared.push_back(cue);
+    }
+    const Cue* twin = find_cue(b.cues, cue.id, theirs);
+    if (twin != nullptr && twin->place != Place::aside) shared.push_back(cue);
   }
   return shared;
 }
 
 // Two outages, two runs and two meetings differ with no contradiction.
 bool may_be_two_events(const Assertion& a, const Assertion& b, Cues shared) {
-  if (a.kind != StatedKind::date)
+  if (a.kind != StatedKind::date) {
     return a.past != b.past || (a.past && (a.day != b.day || a.kind == StatedKind::duration));
+  }
   const auto recurs = [](const Cue& cue) {
     return is_own(cue) && signals(ascii_lower(cue.text), Signal::recurs);
   };
+  const bool in_diaries = a.day != 0 && b.day != 0;
   if (a.quantity.low.weekday != 0 || a.quantity.low.measure == claims::Measure::clock) {
-    return a.past || b.past || (a.day != 0 && b.day != 0);
+    return a.past || b.past || in_diaries;
   }
   if (std::ranges::any_of(a.cues, recurs) || std::ranges::any_of(b.cues, recurs)) return true;
-  return (a.past || b.past) && !std::ranges::contains(shared, Role::attribute, &Cue::role);
+  return (a.past || b.past) && (in_diaries || a.past != b.past) &&
+         !std::ranges::contains(shared, Role::attribute, &Cue::role);
+}
+
+bool have_one_heading(const Assertion& a, const Assertion& b, Cues subject) {
+  return std::ranges::any_of(a.cues, [&](const Cue& cue) {
+    return cue.place == Place::heading && cue.role == Role::plain &&
+           find_cue(subject, cue.id) == nullptr &&
+           std::ranges::any_of(b.cues, [&](const Cue& other) {
+             return other.place == cue.place && other.id == cue.id;
+           });
+  });
+}
+
+bool count_the_same(const Assertion& a, const Assertion& b) {
+  const std::uint32_t ours = a.quantity.counted;
+  const std::uint32_t theirs = b.quantity.counted;
+  if (ours == theirs) return true;
+  if (ours != 0 && theirs != 0) return false;
+  // "The node limit is 20" and "at most 30 nodes".
+  const Assertion& bare = ours == 0 ? a : b;
+  return find_cue(bare.cues, ours + theirs, Place::tail) != nullptr ||
+         (a.kind == StatedKind::limit && b.kind == a.kind);
 }
 
 }  // namespace
 
 std::optional<Matter> common_matter(const Assertion& a, const Assertion& b,
                                     const IsNamed& is_named) {
-  if (is_narrower(a, b) || is_narrower(b, a)) return std::nullopt;
-  const auto lacks_counted = [](const Assertion& one, const Assertion& other) {
-    return one.quantity.counted != 0 && other.quantity.counted != 0 &&
-           find_cue(other.cues, one.quantity.counted) == nullptr;
-  };
-  if (lacks_counted(a, b) && lacks_counted(b, a)) return std::nullopt;
-
-  Cues subject = std::ranges::max({title_named(a, b), title_named(b, a)}, {}, &Cues::size);
-  if (subject.empty()) {
-    subject =
-        std::ranges::max({run_named(a, b, is_named), run_named(b, a, is_named)}, {}, &Cues::size);
+  if (!count_the_same(a, b) || is_narrower(a, b) || is_narrower(b, a)) return std::nullopt;
+  Subject subject = std::ranges::max({title_named(a, b), title_named(b, a)}, {}, &Subject::weight);
+  if (subject.cues.empty() || subject.common) {
+    subject = std::ranges::max({subject, run_named(a, b, is_named), run_named(b, a, is_named)}, {},
+                               &Subject::weight);
   }
-  if (subject.empty()) return std::nullopt;
+  if (subject.cues.empty()) return std::nullopt;
 
-  const std::vector<Cue> shared = shared_by(a, b, subject);
+  const std::vector<Cue> shared = shared_by(a, b, subject.cues);
   const int telling = static_cast<int>(std::ranges::count_if(shared, std::not_fn(says_nothing)));
-  const Surplus x = surplus_of(a, b, subject);
-  const Surplus y = surplus_of(b, a, subject);
+  const Surplus x = surplus_of(a, b, subject.cues);
+  const Surplus y = surplus_of(b, a, subject.cues);
   const int near = x.near() + y.near();
-  if (near > telling + 2 ||
-      (telling == 0 && x.near() > 0 && y.near() > 0 && shared.empty() && near > 2)) {
+  const int further = x.further + y.further;
+  const int loose = x.loose + y.loose;
+  const bool is_exact = near + further == 0;
+  // A mere number of things, or a mere date, says least about what it is.
+  const bool is_number = a.kind != StatedKind::owner && a.kind != StatedKind::date &&
+                         a.quantity.low.measure == claims::Measure::none;
+  const bool is_slight =
+      a.kind == StatedKind::date ||
+      (is_number && (a.kind == StatedKind::amount || b.kind == StatedKind::amount));
+  const bool is_title = subject.cues[0].place == Place::title;
+  const bool is_proper = is_title || std::ranges::any_of(subject.cues, &Cue::capital);
+  const bool stands_alone =
+      a.kind == StatedKind::date && is_exact && loose == 0 && (subject.cues.size() > 1 || is_title);
+  if (is_number ? telling == 0 : x.implicit && y.implicit && shared.empty()) return std::nullopt;
+  const bool is_local = subject.common || a.tentative || b.tentative;
+  if (near > telling + 1 || near + further > (2 * telling) + 2 ||
+      (is_local && near + further > telling) || (is_slight && shared.empty() && !stands_alone)) {
     return std::nullopt;
   }
 
-  const bool swaps =
-      (x.near() > 0 && y.near() > 0) || (x.further > 0 && y.further > 0 && telling < 2);
-  const bool adds = near > telling || x.modifiers + y.modifiers > 0 ||
-                    x.attributes + y.attributes > 0 || x.further + y.further > (2 * telling) + 1;
-  const bool is_vague = telling == 0 && (x.lifetime || y.lifetime ||
-                                         (shared.empty() && subject.size() == 1 &&
-                                          a.kind != StatedKind::owner && !subject[0].capital));
-  const bool is_local = (a.tentative || b.tentative) && telling < 2;
+  const bool swaps = (x.near() > 0 && y.near() > 0) || (x.further > 0 && y.further > 0);
+  const bool adds = x.narrows || y.narrows || near > telling ||
+                    x.nouns + y.nouns > std::max(telling - 1, 0) || further > telling + 1 ||
+                    loose > (2 * telling) + 2 ||
+                    (is_slight && near + further >= std::max(telling, 1));
+  const bool is_vague =
+      telling == 0 && (x.lifetime || y.lifetime || (shared.empty() && (loose > 0 || further > 0)));
+  const bool is_unsure =
+      is_local &&
+      (!is_exact || loose > 0 || telling == 0 ||
+       (telling < 2 && (is_slight || x.implicit || y.implicit) && a.kind != StatedKind::limit));
 
-  Matter matter{.subject = text_of(subject), .about = text_of(shared)};
-  matter.doubtful = swaps || adds || is_vague || is_local || x.elsewhere || y.elsewhere ||
-                    may_be_two_events(a, b, shared);
-  return matter;
+  // Notes written to one pattern say the same of different things, which only their titles name.
+  const bool is_parallel =
+      !is_title &&
+      ((a.tentative && b.tentative) || (is_number && (!is_proper || a.tentative || b.tentative)) ||
+       (have_one_heading(a, b, subject.cues) &&
+        (subject.common || !is_proper || x.implicit || y.implicit)));
+
+  return Matter{.subject = text_of(subject.cues),
+                .about = text_of(shared),
+                .doubtful = swaps || adds || is_vague || is_unsure || is_parallel ||
+                            may_be_two_events(a, b, shared)};
 }
 
 std::vector<std::int64_t> keys_of(const Assertion& assertion) {

@@ -20,8 +20,9 @@ struct Matter {
   bool doubtful = false;
 };
 
-// Whether the vault has a note, tag or person of this name.
-using IsNamed = std::function<bool(std::string_view phrase)>;
+// Whether the vault has a note, tag or person of this name; or, if `partly`, several notes whose
+// names start so.
+using IsNamed = std::function<bool(std::string_view phrase, bool partly)>;
 
 // Nothing if they are about different things, or about nothing with a name.
 std::optional<Matter> common_matter(const Assertion& a, const Assertion& b,

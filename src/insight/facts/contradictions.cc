@@ -149,7 +149,7 @@ class Finder {
     // In one order, so that a pair reads the same from either note.
     const bool in_order = a.path < b.path;
     return common_matter((in_order ? a : b).assertion, (in_order ? b : a).assertion,
-                         [&](std::string_view phrase) { return is_named(phrase); });
+                         std::bind_front(&Finder::is_named, this));
   }
 
   std::vector<Rival> rivals_of(const Shelved& own) {
@@ -177,14 +177,15 @@ class Finder {
   }
 
   // A title or an alias, what several of them start with, a tag or a person.
-  bool is_named(std::string_view phrase) {
-    const auto [known, is_new] = named_.try_emplace(name_key(phrase), false);
-    const std::string& key = known->first;
+  bool is_named(std::string_view phrase, bool partly) {
+    const std::string key = name_key(phrase);
+    const auto [known, is_new] = named_.try_emplace(partly ? key + '*' : key, false);
     if (!is_new || key.empty()) return known->second;
     const Snapshot& snapshot = shelf_.snapshot();
     std::set<std::uint32_t> notes;
     for (const Snapshot::Part& part : snapshot.parts()) {
       for (auto [term, end] = part.segment.terms_starting(key); term < end; ++term) {
+        if (!partly && part.segment.key(term) != key) break;
         StoredFact{.snapshot = &snapshot, .part = &part, .term = term}.each_note(
             [&](std::uint32_t note) {
               if (known->second || is_closed(snapshot.path(note))) return;

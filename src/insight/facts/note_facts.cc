@@ -127,8 +127,10 @@ class NoteReader {
   }
 
   void read_row(const Block& block) {
-    if (block.content.size() > 4 * kLongestSentence || !may_state(document_.slice(block.content)))
+    if (block.content.size() > 4 * kLongestSentence ||
+        !(may_state(document_.slice(block.content)) || std::ranges::any_of(columns_, may_state))) {
       return;
+    }
     const std::vector<std::string> cells = cells_in(document_, block);
     const auto column = [&](std::size_t i) {
       return i < columns_.size() ? clip(columns_[i], kLongestLabel) : "";
@@ -187,7 +189,12 @@ class NoteReader {
 
   // Returns whether what stands under it is said to hold.
   bool add_heading(const Heading& heading, Assertion& to) const {
+    const std::size_t first = to.cues.size();
     add_name(heading.text, Place::heading, to);
+    // "Staging" sets the case for all under it, and "Taking notes on a mobile phone" does not.
+    for (std::size_t i = first; to.cues.size() > first + 3 && i < to.cues.size(); ++i) {
+      if (to.cues[i].role == Role::setting) to.cues[i].role = Role::plain;
+    }
     to.tentative = to.tentative || has_word(heading.text, "example examples result results");
     return !has_word(heading.text,
                      "alternatives considered rejected proposal proposals proposed ideas changelog "

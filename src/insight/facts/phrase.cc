@@ -44,10 +44,14 @@ claims::Value lasting(double seconds) {
 Phrase::Phrase(std::string_view text, bool english)
     : text_(text), english_(english), tokens_(claims::tokens_of(text, english)) {
   bool code = false;
+  int braces = 0;
   const char* seen = text.data();
   for (const Token& one : tokens_) {
     for (; seen < one.text.data(); ++seen) code = code != (*seen == '`');
-    in_code_.push_back(code);
+    // So is a template's `{{macro}}`.
+    braces += static_cast<int>(one.text == "{");
+    in_code_.push_back(code || braces > 0);
+    braces -= static_cast<int>(one.text == "}" && braces > 0);
   }
 }
 
@@ -72,12 +76,14 @@ bool Phrase::is_content(int at) const {
   // "Plan A", "the US".
   const bool label = at > 0 && token(at).capital && word(at).size() <= 2 && word(at) != "i" &&
                      token(at - 1).kind == Token::Kind::word;
-  return label || claims::class_of_word(word(at), english_) == claims::WordClass::content;
+  return label || word(at) == "without" ||
+         claims::class_of_word(word(at), english_) == claims::WordClass::content;
 }
 
 bool Phrase::looks_like_verb(int at) const {
   if (token(at).capital || is_code(at) || is(at - 1, Signal::determiner)) return false;
   if (is(at - 1, "we you they i it will must can may should shall")) return true;
+  if (is(at + 1, "the a an") && is_content(at - 1)) return true;
   if (word(at).ends_with("ed")) return is(at - 1, Signal::auxiliary) || !is_content(at + 1);
   if (!word(at).ends_with('s') || !is_content(at - 1)) return false;
   return is(at + 1, Signal::determiner) || token(at + 1).kind == Token::Kind::digits ||
@@ -95,8 +101,9 @@ void Phrase::add_cues(Stretch stretch, Place place, Domain domain, std::vector<C
     if (word(at) == "-" && token(at).attached && last == at - 1) last = at;
     if (token(at).kind == Token::Kind::mark) continue;
     const int second = at + (is(at + 1, "- to") ? 2 : 1);
-    const auto pair =
-        second < stretch.end ? meaning_of(word(at), word(second), domain) : std::nullopt;
+    const auto pair = second < stretch.end && word(at) != "logs"
+                          ? meaning_of(word(at), word(second), domain)
+                          : std::nullopt;
     if (!pair && !is_content(at)) continue;
     const Meaning meaning = pair ? *pair : meaning_of(word(at), domain);
     const bool opens = at == 0 || is(at - 1, ": \" “ ( | — ] -");
@@ -107,7 +114,11 @@ void Phrase::add_cues(Stretch stretch, Place place, Domain domain, std::vector<C
     cues.push_back({{.id = meaning.id,
                      .role = meaning.role,
                      .place = place,
-                     .name = coded || inner_capital || (token(at).capital && !opens),
+                     .name = coded || inner_capital ||
+                             (token(at).capital &&
+                              (!opens || (place == Place::core && !word(at).ends_with('s') &&
+                                          word(at + 1).ends_with('s') && looks_like_verb(at + 1) &&
+                                          meaning.role == Role::plain))),
                      .capital = token(at).capital,
                      .joined = last == at - 1,
                      .verb = looks_like_verb(at)},
@@ -124,6 +135,7 @@ std::optional<claims::ReadValue> Phrase::read_at(int at) const {
 std::optional<Found> Phrase::value_at(int at) const {
   Found found{.tokens = {at, at + 1}, .kind = StatedKind::duration};
   Quantity& quantity = found.quantity;
+  if (word(at).size() == 2 && word(at) >= "q1" && word(at) <= "q4") return quarter_at(at);
   const int named = at + (word(at + 1) == "other" ? 2 : 1);
   const double period = period_of_adverb(word(at));
   if (period != 0 || (is(at, "every each") && period_named(word(named)) != 0)) {
@@ -147,6 +159,7 @@ std::optional<Found> Phrase::value_at(int at) const {
   }
   found.tokens.end = static_cast<int>(read->end);
   quantity.low = quantity.high = read->value;
+  take_short_unit(found);
   take_range(found);
   const claims::Value& value = quantity.low;
   if (value.measure == Measure::clock || value.month != 0 || value.weekday != 0) {
@@ -167,11 +180,42 @@ std::optional<Found> Phrase::value_at(int at) const {
     }
     if (is_bare(value)) settle_number(found);
     if (found.kind == StatedKind::amount) take_rate(found);
-    if (word(at) == "one" && !is(at - 1, "only to most of is")) return std::nullopt;
+    if (word(at) == "one" && (!is(at - 1, "only to most of") || found.quantity.counted == 0))
+      return std::nullopt;
     if (is(at, "once") && !found.repeats) return std::nullopt;
   }
   take_bound(found);
   return found;
+}
+
+// "Q2 2027".
+Found Phrase::quarter_at(int at) const {
+  const auto next = token(at + 1).kind == Token::Kind::digits ? read_at(at + 1) : std::nullopt;
+  const int year = next && next->value.month == 0 ? next->value.year : 0;
+  const int last = 3 * (word(at)[1] - '0');
+  return {
+      .tokens = {at, at + (year == 0 ? 1 : 2)},
+      .kind = StatedKind::date,
+      .quantity = {.low = {.year = year, .month = last - 2}, .high = {.year = year, .month = last}},
+      .asserted = is(at - 1, "in for by is to : of until")};
+}
+
+// "30d", and the "5m" of a timeout, which is no length.
+void Phrase::take_short_unit(Found& found) const {
+  const int unit = found.tokens.first + 1;
+  if (token(unit - 1).kind != Token::Kind::digits || !token(unit).attached || token(unit).capital ||
+      found.tokens.end > unit + 1)
+    return;
+  double seconds = is(unit, "d") ? claims::kDay : is(unit, "w") ? 7 * claims::kDay : 0;
+  for (int at = 0; at < unit && is(unit, "m"); ++at) {
+    if (is(at, "every interval") || meaning_of(word(at), Domain::duration).role == Role::lifetime)
+      seconds = 60;
+  }
+  if (seconds == 0) return;
+  found.quantity.low.measure = Measure::duration;
+  found.quantity.low.unit = seconds;
+  found.quantity.high = found.quantity.low;
+  found.tokens.end = unit + 1;
 }
 
 void Phrase::take_range(Found& found) const {
@@ -188,6 +232,7 @@ void Phrase::take_range(Found& found) const {
   claims::complete_range(from, to->value);
   if (from.measure != to->value.measure && !is_bare(to->value)) return;
   if (is_bare(to->value)) to->value.measure = from.measure, to->value.unit = from.unit;
+  found.asserted = from.is_date() || from.number * from.unit < to->value.number * to->value.unit;
   found.quantity.low = from;
   found.quantity.high = to->value;
   found.tokens.end = static_cast<int>(to->end);
@@ -197,31 +242,46 @@ void Phrase::take_range(Found& found) const {
 void Phrase::settle_number(Found& found) const {
   const auto [first, end] = found.tokens;
   const int noun = end + (word(end) == "-" && token(end).attached ? 1 : 0);
+  int head = noun;
+  while (head < noun + 2 && !word(head).ends_with('s') && is_content(head + 1)) ++head;
+  const bool is_plural = word(head).ends_with('s') || !english_;
+  if (!is_plural || !english_) head = noun;
   const bool counts = token(noun).kind == Token::Kind::word && is_content(noun) &&
-                      !is(noun, "after before until now today instead");
+                      !is(noun, "after before until now today instead") &&
+                      (is_plural || noun > end || found.quantity.low.number == 1 ||
+                       is(noun, "people staff children"));
   if (found.quantity.low.year != 0 && is(first - 1, "in since until by from during") &&
       !(counts && word(noun).ends_with('s'))) {
     found.kind = StatedKind::date;
     return;
   }
-  const bool stated = first == 0 || is(first - 1, "is are was be of to at : = than now");
+  const bool ends =
+      token(end).kind == Token::Kind::mark || !is_content(end) || is(end, "now today");
+  bool stated = is(first - 1, "is are was be of to at : = than now");
+  // "Maximum line length 80".
+  for (int at = std::max(first - 4, 0); at < first; ++at)
+    stated = stated || is(at, "max maximum min minimum limit");
+  // More digits than this with no separator are an identifier or a timestamp.
+  constexpr std::size_t kMostDigits = 8;
+  stated = stated && ends && (word(first).size() <= kMostDigits || word(first).contains(',')) &&
+           !word(first).contains(':');
   const bool is_part = (token(first).attached && first > 0 && !is(first - 1, "( ~ : =")) ||
                        (token(end).attached && is(end, "/ ( _")) ||
                        (token(end).attached && token(end).kind == Token::Kind::word);
-  const bool labels = (token(first - 1).capital && first > 1 && is_content(first - 1)) ||
+  const bool labels = (token(first - 1).capital && is_content(first - 1) &&
+                       (first > 1 || meaning_of(word(0), Domain::other).role == Role::plain)) ||
                       is(first - 1,
                          "version port step level tier phase room page chapter section "
                          "figure table line row column number issue sprint week day");
-  found.asserted = !is_part && !labels && (counts || stated || is(first, "once twice")) &&
+  found.asserted = found.asserted && !is_part && !labels &&
+                   !(counts && is(head, Signal::uncounted) && found.quantity.low.number < 10) &&
+                   (counts || stated || is(first, "once twice")) &&
                    (found.quantity.low.year == 0 || stated || word(noun).ends_with('s'));
   if (!found.asserted) return;
   found.quantity.low.year = found.quantity.high.year = 0;
   if (word(noun) == "times") {
     ++found.tokens.end;
   } else if (counts) {
-    int head = noun;
-    while (head < noun + 2 && !word(head).ends_with('s') && is_content(head + 1)) ++head;
-    if (!word(head).ends_with('s')) head = noun;
     found.quantity.counted = meaning_of(word(head), Domain::other).id;
   }
 }
@@ -263,7 +323,7 @@ void Phrase::take_bound(Found& found) const {
       (word(at) == "most" && word(at - 1) == "at") ||
       (than && is(at - 1, "less fewer smaller shorter"))) {
     bound = Bound::below;
-  } else if ((than && !is(at - 1, "rather")) ||
+  } else if ((than && !is(at - 1, "rather later")) ||
              is(at, "over above beyond exceed exceeds exceeding least > ≥")) {
     bound = Bound::above;
   }
@@ -298,7 +358,7 @@ Stretch Phrase::name_from(int at) const {
 }
 
 Stretch Phrase::name_before(int end) const {
-  while (is(end - 1, "is are has the now still currently also who , remains")) --end;
+  while (is(end - 1, "is are has the now still currently who , remains")) --end;
   for (int first = std::max(end - kLongestName, 0); first < end; ++first) {
     if (const Stretch name = name_from(first); name.end == end && !name.empty()) return name;
   }
@@ -312,18 +372,24 @@ void Phrase::add_owners(std::vector<Found>& values) const {
     if (is(at, "looks looked") && next == at + 1) continue;
     Stretch name;
     const bool is_noun =
-        is(at, "owner owners ownership dri maintainer maintainers lead leader manager");
+        is(at, "owner owners ownership dri maintainer maintainers lead leader manager contact");
     if (word(next) == "by" || (word(at) == "belongs" && word(next) == "to") ||
         (word(at) == "responsibility" && word(next) == "of")) {
       name = name_from(next + 1);
     } else if (is_noun) {
+      if (is(at - 1, "a an co")) continue;
+      if (is(at, "owner dri") && is(at - 1, "— - ( , |")) name = name_from(next);
       // "The owner of the Billing API is Priya".
       for (int link = next; name.empty() && link < next + kLongestName + 2; ++link) {
         if (is(link, ": is are with")) name = name_from(link + (word(link + 1) == ":" ? 2 : 1));
       }
       for (int link = at - 1; name.empty() && link >= 0 && link > at - kLongestName; --link) {
-        if (is(link, "is are remains")) name = name_before(link);
+        if (is(link, "is are remains") && word(link + 1) != "one") name = name_before(link);
       }
+    } else if (is(at, "taken took")) {
+      if (word(next) == "over") name = name_before(at);
+    } else if (is(at, "owned led maintained managed headed")) {
+      continue;  // Somebody did, once.
     } else if (word(at) == "charge") {
       if (word(at - 1) == "in") name = name_before(at - 1);
     } else if (!is(at, "run belongs") &&
@@ -342,8 +408,12 @@ std::vector<Found> Phrase::values() const {
   std::vector<Found> values;
   for (int at = 0; at < size(); ++at) {
     if (auto found = value_at(at)) {
-      at = found->tokens.end - 1;
-      values.push_back(*found);
+      const auto [first, end] = found->tokens;
+      at = end - 1;
+      // Part of an expression, a file's name or an address.
+      const bool in_code =
+          is_code(first) && ((is_code(first - 1) && token(first).attached) || is_code(end));
+      if (!in_code && !(token(first).attached && is(first - 1, "/ . #"))) values.push_back(*found);
     }
   }
   add_owners(values);

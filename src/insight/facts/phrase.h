@@ -53,6 +53,8 @@ class Phrase {
  private:
   std::optional<claims::ReadValue> read_at(int at) const;
   std::optional<Found> value_at(int at) const;
+  Found quarter_at(int at) const;
+  void take_short_unit(Found& found) const;
   void take_range(Found& found) const;
   void take_rate(Found& found) const;
   void take_bound(Found& found) const;

@@ -67,6 +67,10 @@ class SentenceReader {
     if (phrase_.is(at, ", ; — ( )") || phrase_.is(at, Signal::condition)) return true;
     if (phrase_.is(at, "-")) return !phrase_.token(at).attached;
     if (phrase_.is(at, "and or")) {
+      // "Search and Rescue".
+      if (phrase_.token(at - 1).capital && phrase_.token(at + 1).capital &&
+          value_over(at - 1) == nullptr)
+        return false;
       return clause.valued || phrase_.is(at + 1, Signal::auxiliary) ||
              phrase_.is(at + 1, "it we they its") ||
              phrase_.has({clause.tokens.first, at}, Signal::auxiliary);
@@ -117,9 +121,14 @@ class SentenceReader {
   bool is_asserted(const Found& found, const Clause& clause) const {
     if (!found.asserted || found.former || clause.conditional) return false;
     const Stretch upto{0, clause.tokens.end};
+    if (phrase_.is(0, "until") && &clause != clauses_.data()) return false;
     if (phrase_.has(upto, Signal::unreal) || phrase_.has(clause.tokens, Signal::former))
       return false;
     for (int at = 0; at < upto.end; ++at) {
+      if (phrase_.is(at, "let") && phrase_.is(at + 1, "' us")) return false;
+      if (phrase_.is(at, "plan plans planning intend intends going") && phrase_.is(at + 1, "to") &&
+          found.kind != StatedKind::date)
+        return false;
       if (phrase_.is(at, "e") && phrase_.is(at + 2, "g")) return false;
       if (phrase_.is(at, "this") &&
           phrase_.is(at + 1, "note page document doc draft version revision"))
@@ -148,7 +157,7 @@ class SentenceReader {
     for (const Found& other : values_) {
       if (other.tokens.end <= stretch.first || other.tokens.first >= stretch.end) continue;
       const claims::Value& value = other.quantity.low;
-      const bool is_label = !other.asserted && other.kind == StatedKind::amount;
+      const bool is_label = !other.asserted && !other.former && other.kind == StatedKind::amount;
       if (&other != &own && (is_label || other.kind == StatedKind::owner)) continue;
       phrase_.add_cues({stretch.first, other.tokens.first}, place, domain, to.cues);
       stretch.first = other.tokens.end;
@@ -194,6 +203,11 @@ class SentenceReader {
 
   // The words that a clause such as "and is kept for a week" leaves out.
   Stretch borrowed_by(const Found& found, const Clause& clause) const {
+    // "In 2014, Harbor was founded".
+    if (&clause == clauses_.data() && clauses_.size() > 1 && found.kind == StatedKind::date &&
+        found.tokens.first <= 2) {
+      return clauses_[1].tokens;
+    }
     if (&clause == clauses_.data() || !lacks_subject(clause)) return {};
     const Clause& before = (&clause)[-1];
     const int first = clause.tokens.first;
@@ -259,7 +273,9 @@ class SentenceReader {
           !phrase_.is(at - 1, Signal::determiner) &&
           !phrase_.is(at, "limited owned maintained managed scheduled planned allowed") &&
           (phrase_.looks_like_verb(at) || value_over(at + 1) != nullptr);
-      to.past = to.past || regular || (phrase_.is(at, Signal::past) && at > clause.tokens.first);
+      to.past = to.past || regular ||
+                (phrase_.is(at, Signal::past) && (at > clause.tokens.first || at == 0) &&
+                 !phrase_.is(at + 1, "over by"));
     }
     to.past = to.past && !present && !phrase_.has(clause.tokens, Signal::decides);
   }
@@ -292,6 +308,7 @@ class SentenceReader {
     }
     made.value = phrase_.written(shown);
     made.typical = phrase_.has(clause.tokens, Signal::typical);
+    made.tentative = phrase_.has({0, phrase_.size()}, Signal::points);
     settle_tense(found, clause, made);
     const Domain domain = domain_of(made);
 

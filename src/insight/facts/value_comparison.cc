@@ -6,6 +6,7 @@
 #include "grounding/claims/number_words.h"
 #include "index/words.h"
 #include "insight/facts/comparison.h"
+#include "insight/facts/vocabulary.h"
 
 namespace ibid::facts {
 namespace {
@@ -24,6 +25,12 @@ constexpr double kFarApart = 60;
 bool has_role(const Assertion& one, Role role) {
   return std::ranges::any_of(
       one.cues, [&](const Cue& cue) { return cue.role == role && cue.place <= Place::tail; });
+}
+
+bool is_minimum(const Assertion& one) {
+  static const std::uint32_t minimum = id_of("minimum");
+  return std::ranges::any_of(
+      one.cues, [](const Cue& cue) { return cue.id == minimum && cue.place <= Place::tail; });
 }
 
 Agreement compare_owners(std::string_view a, std::string_view b) {
@@ -62,7 +69,8 @@ Agreement compare_dates(const Quantity& a, const Quantity& b) {
   }
   const auto place = [](const Value& date) { return (date.month * 32) + date.day; };
   const auto spans = [&](const Quantity& range, const Value& date) {
-    return place(range.low) < place(date) && place(date) < place(range.high);
+    return (range.low.year == date.year || range.low.year == 0 || date.year == 0) &&
+           place(range.low) < place(date) && place(date) < place(range.high);
   };
   if (spans(a, b.low) || spans(b, a.low)) return Agreement::agree;
   const bool bounded = a.low.bound != Bound::exact || b.low.bound != Bound::exact;
@@ -115,7 +123,7 @@ Agreement compare_values(const Assertion& a, const Assertion& b) {
     return one.quantity.low.bound == Bound::below || has_role(one, Role::limit);
   };
   const auto is_floor = [&](const Assertion& one) {
-    return one.quantity.low.bound == Bound::above && !is_ceiling(one);
+    return (one.quantity.low.bound == Bound::above || is_minimum(one)) && !is_ceiling(one);
   };
   if (is_ceiling(a) != is_ceiling(b)) {
     const Assertion& ceiling = is_ceiling(a) ? a : b;
@@ -127,6 +135,8 @@ Agreement compare_values(const Assertion& a, const Assertion& b) {
     if (fits && !both_rule) return Agreement::unclear;
   } else if (is_floor(a) != is_floor(b)) {
     if (is_floor(a) ? b_low > a_low : a_low > b_low) return Agreement::agree;
+  } else if (is_floor(a) && !is_minimum(a)) {
+    return Agreement::agree;  // "Over 100" and "over 120".
   }
   // So many a minute, and so many a day, are two limits.
   const double periods = p.per == 0 ? 1 : std::max(p.per / q.per, q.per / p.per);

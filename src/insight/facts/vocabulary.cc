@@ -47,7 +47,7 @@ constexpr auto kEntries = std::to_array<Entry>({
     {Domain::owner, Role::implied,
      "owner own ownership responsible responsibility accountable dri charge belong look+after "
      "take+over maintain maintainer answer,"},
-    {Domain::owner, Role::attribute, "lead leader head run manage manager,"},
+    {Domain::owner, Role::attribute, "lead leader head run manage manager,contact point+of poc,"},
     {Domain::owner, Role::light, "team person sit lie rest"},
     {Domain::other, Role::limit,
      "limit hold take seat fit handle carry capacity room+for accommodate,"},
@@ -68,7 +68,9 @@ constexpr auto kEntries = std::to_array<Entry>({
      "external,public,private,cold,warm,hot,first initial,second,third,final,primary,secondary,"
      "incremental,partial,anonymous unauthenticated,guest,admin administrator,paid,child kid,adult,"
      "student,senior,junior,domestic,international,express,urgent emergency,critical,minor,major,"
-     "small,medium,north,south,east,west,net,gross,deputy,interim,overnight,manual,remote,local,"
+     "small,medium,north,south,east,west,net,gross,deputy,interim,former,without,overnight,manual,"
+     "remote,"
+     "local,"
      "extended,extra additional,remaining,absolute,worst,best,old,compressed,uncompressed,"
      "late,early,target goal aim,actual,estimate forecast"},
     {{},
@@ -89,7 +91,7 @@ constexpr auto kEntries = std::to_array<Entry>({
      "standard normal normally regular usual usually typical typically generally production prod "
      "automatically automatic must need require get give go come make put set use run take let "
      "stay remain stand sit provide offer include contain consist comprise configure define "
-     "specify fix+at apply enforce impose agree decide confirm settle schedule plan expect book "
+     "specify fix+at apply enforce impose agree decide confirm settle schedule plan expect "
      "raise lower increase decrease reduce cut change move bump extend shorten push slip postpone "
      "update become reach please remember reminder fyi important tip warning caution decision "
      "policy rule setting value number figure practice record reference fact general moment "
@@ -113,25 +115,34 @@ constexpr auto kSignals = std::to_array<std::pair<Signal, std::string_view>>({
      "proposed proposes proposal proposing suggest suggested suggests suggestion consider "
      "considered considering maybe perhaps wish want wants wanted hope hopes hoping idea whether "
      "wonder wondered asked thought guess rumour rumor myth mistakenly wrongly incorrectly "
-     "discussed debated ideally prefer prefers"},
+     "think believe claimed discussed debated ideally prefer prefers"},
     {Signal::former,
      "previously formerly originally initially earlier historically ago former previous"},
     {Signal::decides,
      "agreed decided set raised lowered increased decreased reduced cut changed moved bumped "
      "extended shortened capped approved fixed settled now pushed slipped postponed rescheduled"},
     {Signal::past,
-     "was were had did took ran went came got spent paid held kept made saw sent sold bought met "
+     "was were had did took ran went came spent paid held kept made saw sent sold bought met "
      "left lost gave wrote led yesterday"},
     {Signal::typical,
      "default defaults usually typically normally typical recommended generally often"},
     {Signal::refuses,
      "reject rejects rejected refuse refuses refused blocked blocks denied dropped fail fails "
      "bounce bounces bounced throttled"},
-    {Signal::recurs, "next last meeting sync call met standup visit session appointment updated"},
+    {Signal::recurs,
+     "reviewed checked visited deployed next last meeting sync call met standup visit session "
+     "appointment updated"},
     {Signal::own_state,
      "status version revision rev created updated modified edited reviewed date id uid rating "
      "tags tag aliases alias title slug order weight position priority published lastmod type "
      "accessed added saved clipped last"},
+    {Signal::kind_of_note,
+     "runbook guide overview handbook manual plan spec faq readme docs documentation config "
+     "configuration settings design summary details sync meeting kickoff review"},
+    {Signal::points, "here this following these those ll demo tutorial screenshot snippet"},
+    {Signal::uncounted,
+     "ways things values parts types kinds options examples reasons cases forms approaches points "
+     "others ones lines arguments parameters categories differences"},
     {Signal::may_start_value,
      "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
      "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety one half "
@@ -143,7 +154,7 @@ constexpr auto kSignals = std::to_array<std::pair<Signal, std::string_view>>({
     {Signal::may_name_owner,
      "owner owners owns own owned ownership responsible responsibility accountable dri charge "
      "belongs maintains maintained maintainer maintainers lead leads led leader heads headed runs "
-     "run manages managed manager looks looked answers"},
+     "run manages managed manager looks looked answers contact taken took"},
 });
 
 std::uint32_t hashed(std::string_view root) { return static_cast<std::uint32_t>(hash64(root)); }
@@ -195,7 +206,7 @@ Domain domain_of(const Gist& gist) {
 }
 
 std::uint32_t id_of(std::string_view word) {
-  // The stemmer would make one word of these and "stage", "use" and "time".
+  // The stemmer would take these for "stage", "product" and "set".
   const bool whole = word == "staging" || word == "production" || word == "setting";
   return hashed(whole ? std::string(word) : claims::root_of(word));
 }

@@ -37,6 +37,9 @@ enum class Signal : std::uint8_t {
   refuses,  // "Rejected": what is over the value is.
   recurs,   // "Meeting", "next": it has many dates.
   own_state,
+  kind_of_note,  // "Runbook".
+  points,        // "Here", "following": it is about the text around it.
+  uncounted,     // "Two ways".
   may_start_value,
   may_name_owner,
 };
