@@ -22,14 +22,19 @@ def _at_most(name: str, value: float, limit: float, unit: str) -> Figure:
 
 
 def measure(workspace: Workspace, _: argparse.Namespace) -> Iterator[Figure]:
-    say("app: launching, typing, idling and scrolling")
+    say("app: launching, typing, idling, scrolling and panning")
     env = os.environ | {"IBID_PROGRAM": str(workspace.program)}
     found = json.loads(run(["node", ROOT / "web/bench/app.ts", workspace.vault(VAULT)], env).output)
     for rank, milliseconds in found["launch_to_usable_ms"].items():
         yield _at_most(f"launch to usable, {rank}", milliseconds, 1000, " ms")
     for rank in ("p50", "p95"):
         yield _at_most(f"key to results, {rank}", found["key_to_results_ms"][rank], 50, " ms")
-    for name, key in (("the tree", "tree_scroll"), ("a 500-turn chat", "chat_scroll")):
+    for name, key in (
+        ("the tree", "tree_scroll"),
+        ("a 500-turn chat", "chat_scroll"),
+        ("the whole graph", "graph_pan"),
+        ("the graph, close up", "graph_pan_close"),
+    ):
         scroll = found[key]
         yield _at_most(f"frames dropped of {scroll['frames']}, {name}", scroll["dropped"], 0, "")
     if idle := found["idle_server"]:

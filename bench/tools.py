@@ -101,6 +101,8 @@ def _cases(vault: Path, count: int, seed: int) -> dict[str, list[Arguments]]:
         "list_notes": [{"folder": str(Path(note).parent.parent)} for note in notes],
         "list_notes, recent": [{"recent": True}] * count,
         "list_links": by_path,
+        "related_notes": by_path,
+        "note_graph": by_path,
         "list_tags": plain,
         "list_properties": plain,
         "list_tasks": plain,

@@ -62,8 +62,8 @@ async function keysToResults(page: Page, queries: string[]) {
   return { keys: times.length, p50: quantile(times, 0.5), p95: quantile(times, 0.95) };
 }
 
-/** Scrolls a little in each frame, and counts the frames of 60 a second that did not come. */
-async function scroll(page: Page, selector: string, step: number) {
+/** Counts the frames of 60 a second that did not come while `move` gathered their times. */
+async function smoothness(page: Page, move: () => Promise<{ stamps: number[]; pixels: number }>) {
   await sleep(500);
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
@@ -73,21 +73,7 @@ async function scroll(page: Page, selector: string, step: number) {
       ({ name }) => name === "TaskDuration",
     )?.value ?? NaN;
   const busyBefore = await busySeconds();
-  const { stamps, pixels } = await page.locator(selector).evaluate(
-    async (list, { frames, step }) => {
-      const stamps: number[] = [];
-      let pixels = 0;
-      list.dispatchEvent(new WheelEvent("wheel", { deltaY: step, bubbles: true }));
-      while (stamps.length <= frames) {
-        stamps.push(await new Promise<number>(requestAnimationFrame));
-        const before = list.scrollTop;
-        list.scrollTop += step;
-        pixels += Math.abs(list.scrollTop - before);
-      }
-      return { stamps, pixels };
-    },
-    { frames: FRAMES, step },
-  );
+  const { stamps, pixels } = await move();
   const due = Math.round((((stamps.at(-1) ?? 0) - (stamps[0] ?? 0)) * 60) / 1000);
   const busy = (1000 * ((await busySeconds()) - busyBefore)) / FRAMES;
   await devtools.detach();
@@ -97,6 +83,50 @@ async function scroll(page: Page, selector: string, step: number) {
     dropped: Math.max(0, due - FRAMES),
     main_thread_ms_a_frame: Number(busy.toFixed(1)),
   };
+}
+
+const scroll = (page: Page, selector: string, step: number) =>
+  smoothness(page, () =>
+    page.locator(selector).evaluate(
+      async (list, { frames, step }) => {
+        const stamps: number[] = [];
+        let pixels = 0;
+        list.dispatchEvent(new WheelEvent("wheel", { deltaY: step, bubbles: true }));
+        while (stamps.length <= frames) {
+          stamps.push(await new Promise<number>(requestAnimationFrame));
+          const before = list.scrollTop;
+          list.scrollTop += step;
+          pixels += Math.abs(list.scrollTop - before);
+        }
+        return { stamps, pixels };
+      },
+      { frames: FRAMES, step },
+    ),
+  );
+
+/** Moves the graph round in a circle, a little in each frame. */
+const pan = (page: Page) =>
+  smoothness(page, () =>
+    page.getByRole("application").evaluate(async (canvas, frames) => {
+      const stamps: number[] = [];
+      const step = 8;
+      while (stamps.length <= frames) {
+        const turn = stamps.push(await new Promise<number>(requestAnimationFrame)) / 20 + 0.01;
+        const [deltaX, deltaY] = [step * Math.cos(turn), step * Math.sin(turn)];
+        canvas.dispatchEvent(new WheelEvent("wheel", { deltaX, deltaY, cancelable: true }));
+      }
+      return { stamps, pixels: frames * step };
+    }, FRAMES),
+  );
+
+/** The graph by topic, first whole and then eight times as large, where links and labels show. */
+async function panGraph(page: Page) {
+  await page.keyboard.press("Alt+g");
+  await page.getByRole("tabpanel").getByRole("button", { name: "Topics", exact: true }).click();
+  await page.locator(".graph-topic").first().waitFor({ timeout: 300_000 });
+  const whole = await pan(page);
+  for (let steps = 0; steps < 6; steps++) await page.getByRole("application").press("+");
+  return { graph_pan: whole, graph_pan_close: await pan(page) };
 }
 
 /** With the page open. Reads /proc, and so gives null on other systems than Linux. */
@@ -174,6 +204,7 @@ async function measure(ibid: Program, root: string, newPage: () => Promise<Page>
   await page.locator(".chat-saved").click();
   await page.locator(".chat-footer").last().waitFor();
   const chat = await scroll(page, ".chat-scroller", -PIXELS_A_FRAME);
+  const graph = await panGraph(page);
 
   return {
     vault: basename(root),
@@ -182,6 +213,7 @@ async function measure(ibid: Program, root: string, newPage: () => Promise<Page>
     key_to_results_ms: keys,
     tree_scroll: { rows: notes.length + open.length + 1, ...tree },
     chat_scroll: { turns: TURNS, ...chat },
+    ...graph,
     idle_server: idle,
     load_average: Number(loadavg()[0]?.toFixed(1)),
   };

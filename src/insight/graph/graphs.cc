@@ -42,6 +42,26 @@ std::vector<NodePair> undirected(std::vector<NodePair> pairs) {
   return pairs;
 }
 
+// The nearest first. It stops once it has more than are wanted.
+std::vector<std::uint32_t> notes_reached(const NoteLinks& links, std::uint32_t note,
+                                         const Surroundings& surroundings,
+                                         const std::stop_token& stop) {
+  std::vector<std::uint32_t> reached{note};
+  std::map<std::uint32_t, std::size_t> depths{{note, 0}};
+  for (std::size_t next = 0; next < reached.size() && reached.size() <= surroundings.most; ++next) {
+    check_stop(stop);
+    const std::size_t depth = depths[reached[next]] + 1;
+    if (depth > surroundings.depth) break;
+    std::vector<std::uint32_t> near = links.from(reached[next]);
+    near.append_range(links.to(reached[next], 10 * surroundings.most));
+    std::ranges::sort(near, {}, [&](std::uint32_t other) { return links.snapshot().path(other); });
+    for (const std::uint32_t other : near) {
+      if (depths.emplace(other, depth).second) reached.push_back(other);
+    }
+  }
+  return reached;
+}
+
 void place_around_first(Scene& scene, const std::stop_token& stop) {
   std::vector<NodePair> ties = scene.links;
   ties.append_range(scene.likenesses);
@@ -103,36 +123,27 @@ Scene graph_around(const NoteLinks& links, std::uint32_t note, const Surrounding
   }
   std::vector<std::uint32_t> notes{note};
   std::map<std::uint32_t, std::uint32_t> nodes{{note, 0}};
-  std::vector<std::size_t> depths{0};
-  bool cut_short = false;
-  const auto add = [&](std::uint32_t other, std::size_t depth) {
-    if (nodes.contains(other)) return;
-    cut_short = notes.size() >= surroundings.most;
-    if (cut_short) return;
-    nodes[other] = static_cast<std::uint32_t>(notes.size());
-    notes.push_back(other);
-    depths.push_back(depth);
-  };
-  // These come first, so that they are the last to be cut.
+  // The related notes come first, so that they are the last to be cut.
   std::vector<NodePair> likenesses;
   for (const RelatedNote& related :
        related_notes(links, note, kRelatedShown, surroundings.vectors)) {
     if (notes.size() >= surroundings.most) break;
     if (!related.linked) likenesses.emplace_back(0, notes.size());
-    add(links.named(related.path), related.linked ? 1 : surroundings.depth);
+    nodes.emplace(links.named(related.path), notes.size());
+    notes.push_back(links.named(related.path));
   }
-  std::vector<std::vector<std::uint32_t>> targets;
-  for (std::size_t node = 0; node < notes.size(); ++node) {
-    check_stop(stop);
-    std::vector<std::uint32_t> near = targets.emplace_back(links.from(notes[node]));
-    if (depths[node] >= surroundings.depth || cut_short) continue;
-    near.append_range(links.to(notes[node], 10 * surroundings.most));
-    std::ranges::sort(near, {}, [&](std::uint32_t other) { return links.snapshot().path(other); });
-    for (const std::uint32_t other : near) add(other, depths[node] + 1);
+  bool cut_short = false;
+  for (const std::uint32_t other : notes_reached(links, note, surroundings, stop)) {
+    if (nodes.contains(other)) continue;
+    cut_short = notes.size() >= surroundings.most;
+    if (cut_short) break;
+    nodes.emplace(other, notes.size());
+    notes.push_back(other);
   }
   Scene scene = scene_of(links, notes, topics);
   for (std::uint32_t node = 0; node < notes.size(); ++node) {
-    for (const std::uint32_t target : targets[node]) {
+    check_stop(stop);
+    for (const std::uint32_t target : links.from(notes[node])) {
       if (nodes.contains(target)) scene.links.emplace_back(node, nodes[target]);
     }
   }

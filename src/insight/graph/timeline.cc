@@ -21,7 +21,7 @@ constexpr float kColumnMargin = 6;
 constexpr float kGap = 22;       // Stands for the periods that have no notes.
 constexpr float kLaneHead = 34;  // Room for its label.
 constexpr std::size_t kMostLanes = 24;
-constexpr std::size_t kFewColumns = 24;
+constexpr std::size_t kFewColumns = 12;
 constexpr std::array<std::string_view, 4> kUnits = {"day", "week", "month", "year"};
 
 DateRange period_of(Date day, std::string_view unit) {
@@ -51,7 +51,7 @@ std::string_view fitting_unit(const std::set<Date>& days) {
   for (const std::string_view unit : kUnits) {
     std::set<Date> columns;
     for (const Date day : days) columns.insert(period_of(day, unit).first);
-    if (columns.size() <= (unit == "month" ? 3 * kFewColumns : kFewColumns)) return unit;
+    if (columns.size() <= (unit == "month" ? 6 * kFewColumns : kFewColumns)) return unit;
   }
   return kUnits.back();
 }

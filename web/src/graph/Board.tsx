@@ -79,6 +79,7 @@ function Finder({ stage, vault }: { stage: Stage; vault: string }) {
           disabled={!found.length}
           onClick={() => {
             stage.select(found);
+            stage.focus(undefined);
             stage.frame(found);
             setText("");
           }}

@@ -27,23 +27,26 @@ export function choose(stage: Stage, nodes: Node[], event: MouseEvent) {
   stage.select(nodes, adds(event) || isAll ? "toggle" : "only");
 }
 
-function TopicName({ stage, figure, ask, group, at }: Over & { group?: number; at: Point }) {
+type TopicProps = Over & { group?: number; at: Point; short?: string };
+
+function TopicName({ stage, figure, ask, group, at, short }: TopicProps) {
   const topic = figure.scene.groups[group ?? -1];
   const lanes = figure.scene.lanes.length;
   const nodes = () =>
     topic ? (figure.members[group ?? -1] ?? []) : figure.members.slice(lanes - 1).flat();
   const label = topic?.label ?? "Other notes";
   return (
-    <div class="graph-topic" style={placed(at)}>
+    <div class={`graph-topic ${short ? "short" : ""}`} style={placed(at)}>
       <button
         tabIndex={-1}
         class="truncate"
         aria-label={`Select ${label}`}
+        data-tip={short && label}
         onClick={(event) => choose(stage, nodes(), event)}
         onDblClick={() => stage.frame(nodes())}
       >
-        <Swatch group={topic} />
-        {label}
+        {!short && <Swatch group={topic} />}
+        {short ?? label}
       </button>
       <button
         tabIndex={-1}
@@ -71,13 +74,17 @@ function IslandNames(over: Over) {
     const from = onScreen(camera, { x: left, y: top - 30 });
     const to = onScreen(camera, { x: right, y: bottom });
     if (to.x < 0 || from.x > width || to.y < 40 || from.y > height) return null;
-    const reach = Math.min((figure.scene.groups[group]?.label.length ?? 0) * 3.1 + 18, 100);
+    const label = figure.scene.groups[group]?.label ?? "";
+    // Far out there is room for one word, and farther still only on the island itself.
+    const short = camera.scale < 0.5 ? label.split(", ")[0] : undefined;
+    const reach = Math.min(short ? short.length * 3.2 + 6 : label.length * 3.1 + 18, 100);
     const x = Math.min(Math.max((from.x + to.x) / 2, reach + 4), width - reach - 4);
-    const y = Math.max(camera.scale < 0.25 ? (from.y + to.y) / 2 : from.y - 4, 18);
-    const box = { left: x - reach, right: x + reach, top: y - 14, bottom: y + 14 };
-    if (taken.length >= 36 || taken.some((other) => overlap(box, other))) return null;
+    const y = Math.max(camera.scale < 0.3 ? (from.y + to.y) / 2 : from.y - 4, 18);
+    const box = boxAround([{ x, y }], { x: reach, y: 12 });
+    const isSpeck = camera.scale < 0.3 && group > 5 && to.x - from.x < reach * 1.3;
+    if (isSpeck || taken.length >= 40 || taken.some((other) => overlap(box, other))) return null;
     taken.push(box);
-    return <TopicName key={group} {...over} group={group} at={{ x, y }} />;
+    return <TopicName key={group} {...over} group={group} at={{ x, y }} short={short} />;
   });
 }
 
@@ -91,9 +98,9 @@ function TimelineHeads(over: Over) {
       {figure.scene.lanes.map((lane) => {
         const top = y + lane.y * scale;
         const bottom = top + lane.height * scale;
-        if (bottom < 60 || top > height || top < free) return null;
-        const at = { x: 8, y: Math.min(Math.max(top + 5 * scale, 38), bottom - 26) };
-        free = at.y + 22;
+        const at = { x: 8, y: Math.max(top + 2 * scale, Math.min(36, bottom - 26)) };
+        if (bottom < 50 || top > height || at.y < free) return null;
+        free = at.y + 24;
         return <TopicName key={lane.y} {...over} group={lane.group} at={at} />;
       })}
       <div class="timeline-dates" role="group" aria-label="Periods">

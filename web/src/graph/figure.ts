@@ -80,7 +80,7 @@ export class Figure {
       node.size = node === this.centre ? 13 : 4 + Math.min(10, 1.3 * Math.sqrt(node.near.length));
       this.members.at(node.group ?? -1)?.push(node);
     }
-    this.ranked = this.nodes.toSorted((a, b) => b.size - a.size);
+    this.ranked = this.nodes.toSorted((a, b) => b.size - a.size || b.near.length - a.near.length);
     this.moved();
   }
 

@@ -1,6 +1,6 @@
 // Draws a figure. The picture is costly and is kept; the marks on it are drawn in each frame.
 import { colourOf, type Theme } from "./colours";
-import { BAR, isIn, type Box, type Edge, type Figure, type Node } from "./figure";
+import { BAR, boxAround, isIn, type Box, type Edge, type Figure, type Node } from "./figure";
 import type { Point } from "./types";
 
 /** A point of the scene is at `point * scale + (x, y)` on the screen. */
@@ -19,9 +19,9 @@ export type Sight = {
 };
 export type Marks = { pointed?: Node; focused?: Node; box?: Box };
 
-const MOST_EDGES = 5000;
+const MOST_EDGES = 4000;
 // Drawing a line costs by its length.
-const MOST_EDGE_PIXELS = 260_000;
+const MOST_EDGE_PIXELS = 160_000;
 const MOST_LABELS = 110;
 const FAINT = 0.16;
 const SHORE = 30;
@@ -34,7 +34,6 @@ export const onScreen = ({ x, y, scale }: Camera, point: Point) => ({
 export class Painter {
   private readonly view: Box;
   private readonly scale: number;
-  private readonly labelled: Box[] = [];
 
   constructor(
     private readonly pen: CanvasRenderingContext2D,
@@ -64,8 +63,13 @@ export class Painter {
     const bright = lit ? shown.filter(({ path }) => lit.has(path)) : shown;
     const isStill = ({ from, to }: Edge) => !lifted.has(from) && !lifted.has(to);
     const edges = lifted.size ? figure.edges.filter(isStill) : figure.edges;
-    const strength = shown.length > 1500 ? 0.13 : 0.26;
-    let work = shown.length + this.edges(edges, theme.muted, lit ? strength / 3 : strength);
+    const strength = (shown.length > 1500 ? 0.15 : 0.26) / (lit ? 3 : 1);
+    const crosses = ({ from, to }: Edge) => figure.style === "islands" && from.group !== to.group;
+    const { inner = [], outer = [] } = Object.groupBy(edges, (edge) =>
+      crosses(edge) ? "outer" : "inner",
+    );
+    let work = shown.length + this.edges(inner, theme.muted, strength);
+    work += this.edges(outer, theme.muted, strength / 2);
     this.edges(figure.likenesses.filter(isStill), theme.muted, lit ? 0.2 : 0.55, [3, 4]);
     const [only] = selected.size === 1 ? [...selected].map((one) => figure.byPath.get(one)) : [];
     if (only && !lifted.has(only)) work += this.spokes(only);
@@ -78,8 +82,12 @@ export class Painter {
     // Far out, a few landmarks are enough; and islands have their own names.
     const landmarks = lit ? 24 : figure.style === "islands" ? 0 : 14;
     const most = this.scale < (figure.style === "islands" ? 0.5 : 0.3) ? landmarks : MOST_LABELS;
-    this.labels([...chosen.slice(0, 1), ...bright].slice(0, 500), most);
-    return work + 3 * this.labelled.length;
+    const labelled = this.labels(
+      [...chosen.slice(0, 1), ...bright].slice(0, 400),
+      most,
+      bright.length < 400 ? bright : [],
+    );
+    return work + 3 * labelled;
   }
 
   marks({ pointed, focused, box }: Marks) {
@@ -91,7 +99,7 @@ export class Painter {
     if (pointed) this.rings([pointed], theme.accent, 2.5);
     if (focused) this.rings([focused], theme.text, 5);
     if (figure.style === "timeline") this.titles([...raised]);
-    else this.labels([...lifted], 40);
+    else this.labels([...lifted].slice(0, 40), 40, []);
     if (!box) return;
     const sides = [box.left, box.top, box.right - box.left, box.bottom - box.top] as const;
     pen.fillStyle = theme.marquee;
@@ -152,12 +160,13 @@ export class Painter {
     let drawn = 0;
     let pixels = 0;
     for (const { from, to } of edges) {
-      if (!isIn(view, from) && !isIn(view, to)) continue;
+      const length = (Math.abs(from.x - to.x) + Math.abs(from.y - to.y)) * scale;
+      if (length < 9 || (!isIn(view, from) && !isIn(view, to))) continue;
       pen.beginPath();
       pen.moveTo(from.x * scale + x, from.y * scale + y);
       pen.lineTo(to.x * scale + x, to.y * scale + y);
       pen.stroke();
-      pixels += Math.min((Math.abs(from.x - to.x) + Math.abs(from.y - to.y)) * scale, 1000);
+      pixels += Math.min(length, 1000);
       if (++drawn > MOST_EDGES || pixels > MOST_EDGE_PIXELS) break;
     }
     pen.setLineDash([]);
@@ -189,7 +198,7 @@ export class Painter {
     const { pen, scale } = this;
     const { figure, theme } = this.sight;
     const areBars = figure.style === "timeline";
-    pen.globalAlpha = alpha;
+    pen.globalAlpha = areBars && !this.showsTitles ? 0.7 * alpha : alpha;
     for (const members of Map.groupBy(nodes, (node) => node.group).values()) {
       const group = members[0] && figure.groupOf(members[0]);
       pen.fillStyle = colourOf(group, this.showsTitles ? "soft" : "solid");
@@ -197,6 +206,9 @@ export class Painter {
         if (areBars && scale < 0.25) {
           const { x, y } = this.at(node);
           pen.fillRect(x - BAR.x * scale, y - BAR.y * scale, 2 * BAR.x * scale, 2 * BAR.y * scale);
+        } else if (!areBars && figure.radius(node, scale) < 1.2) {
+          const { x, y } = this.at(node);
+          pen.fillRect(x - 0.9, y - 0.9, 1.8, 1.8);
         } else {
           this.outline(node, 0);
           pen.fill();
@@ -253,29 +265,52 @@ export class Painter {
     return `${kept.join("").trimEnd()}…`;
   }
 
-  private labels(nodes: Node[], most: number) {
-    const { pen, labelled } = this;
+  /** Each goes below its dot, or else wherever beside it there is room. Returns their number. */
+  private labels(nodes: Node[], most: number, dots: Node[]) {
+    const { pen } = this;
     const { figure, theme } = this.sight;
+    const taken: Box[] = [];
+    const covered = dots.map((dot) => {
+      const radius = figure.radius(dot, this.scale) - 1;
+      return boxAround([this.at(dot)], { x: radius, y: radius });
+    });
     pen.font = `450 11px ${theme.font}`;
     pen.textAlign = "center";
     pen.strokeStyle = theme.paper;
     pen.lineWidth = 3;
-    for (const node of nodes) {
-      if (labelled.length >= most) break;
-      const { x, y: middle } = this.at(node);
-      const y = middle + figure.radius(node, this.scale) + 10;
-      const reach = Math.min(node.title.length * 3, 64) + 3;
-      const box = { left: x - reach, right: x + reach, top: y - 8, bottom: y + 8 };
-      if (labelled.some((other) => overlap(box, other))) continue;
-      labelled.push(box);
+    let drawn = 0;
+    for (const node of new Set(nodes)) {
+      if (drawn >= most) break;
+      const { x, y } = this.at(node);
       const text = this.fitted(node.title, 128);
+      const half = { x: pen.measureText(text).width / 2 + 3, y: 7 };
+      const gap = figure.radius(node, this.scale) + 2;
+      const places = [
+        { x, y: y + gap + half.y + 1 },
+        { x, y: y - gap - half.y },
+        { x: x + gap + half.x, y },
+        { x: x - gap - half.x, y },
+      ].filter(
+        (at) => at.x > half.x && at.x < this.sight.width - half.x && isClear(at, half, taken),
+      );
+      // The first few matter more than the dots that they may cover.
+      const place = places.find((at) => isClear(at, half, covered)) ?? (drawn < 10 && places[0]);
+      if (!place) continue;
+      taken.push(boxAround([place], half));
+      drawn++;
       pen.globalAlpha = 0.85;
-      pen.strokeText(text, x, y);
+      pen.strokeText(text, place.x, place.y);
       pen.globalAlpha = 1;
       pen.fillStyle = node.size > 7 || this.scale < 0.3 ? theme.text : theme.muted;
-      pen.fillText(text, x, y);
+      pen.fillText(text, place.x, place.y);
     }
+    return drawn;
   }
+}
+
+function isClear(at: Point, half: Point, others: Box[]) {
+  const box = boxAround([at], half);
+  return !others.some((other) => overlap(box, other));
 }
 
 export const overlap = (a: Box, b: Box) =>

@@ -142,7 +142,7 @@ export class Stage {
     const fitting = Math.min(
       room.x / (right - left),
       room.y / (bottom - top),
-      isTimeline ? 1 : 1.3,
+      isTimeline ? 1 : figure.style === "sketch" ? 0.5 : 1.7,
     );
     const scale = Math.max(fitting, leastScale);
     const spare = { x: room.x - (right - left) * scale, y: room.y - (bottom - top) * scale };
@@ -156,7 +156,13 @@ export class Stage {
 
   private home() {
     const { nodes = [], style } = this.figure.peek() ?? {};
-    return this.framing(nodes, style === "timeline" && nodes.length < 2000 ? 0.85 : 0);
+    if (style !== "timeline" || nodes.length > 2000) return this.framing(nodes);
+    // After a copy all undated notes lie at today, and would hide those that have a date.
+    const latest = nodes.findLast(({ date }) => date);
+    const all = this.framing(nodes, 0.85);
+    const earliest = 12 - (this.figure.peek()?.boxOf(nodes).left ?? 0) * all.scale;
+    const atLatest = latest ? this.size.peek().width * 0.66 - latest.x * all.scale : all.x;
+    return { ...all, x: Math.max(all.x, Math.min(atLatest, earliest)) };
   }
 
   private jump(camera: Camera) {

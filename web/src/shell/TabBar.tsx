@@ -58,6 +58,7 @@ function TabOfView({ view, selected }: { view: ViewTab; selected: boolean }) {
   return (
     <div
       class="tab"
+      style={{ flexShrink: 0 }}
       role="tab"
       aria-selected={selected}
       tabIndex={selected ? 0 : -1}
