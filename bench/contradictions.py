@@ -106,7 +106,7 @@ def _flagged(workspace: Workspace, vault: Path, model: str | None) -> list[Any]:
         if model:
             ibid.set("chat-model", model)
             ibid.set("contradiction-model", "on")
-            ibid.index_with_vectors()
+            ibid.index_with_insights()
         return ibid.problems("contradictions")
 
 

@@ -74,6 +74,9 @@ class Ibid:
         output = run(self._on_vault("inspect", "--json", *paths), self._env).output
         return [json.loads(line) for line in output.split("\n") if line]
 
+    def index_with_insights(self) -> Run:
+        return run(self._on_vault("index", "--insights"), self._env, progress=True)
+
     def problems(self, kind: str) -> list[Any]:
         output = run(self._on_vault("problems", "--json", kind), self._env).output
         return [json.loads(line) for line in output.split("\n") if line]

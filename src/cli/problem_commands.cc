@@ -96,7 +96,8 @@ int problems(const Call& call) {
 int settle(const Call& call) {
   App app(call.home);
   const auto vault = std::make_shared<OpenVault>(app, app.vault_root(call.vault));
-  const Settled settled = settle_contradiction(vault, call.text, "", call.value, progress_monitor());
+  const Settled settled =
+      settle_contradiction(vault, call.text, "", call.value, progress_monitor());
   if (call.json) {
     print_json({{"change", settled.change}, {"summary", settled.summary}});
   } else {

@@ -53,7 +53,8 @@ std::string draft_settling(Draft& draft, const Contradiction& pair, std::string_
   const std::string before = draft.own_bytes(path).value_or("");
   std::string after = with_dismissal(before, pair, how == "dismiss");
   if (after == before) {
-    fail(Fault::conflict, "that contradiction is {} dismissed", how == "dismiss" ? "already" : "not");
+    fail(Fault::conflict, "that contradiction is {} dismissed",
+         how == "dismiss" ? "already" : "not");
   }
   draft.write_own(path, std::move(after));
   return formatted("{} a contradiction between {} and {}", how == "dismiss" ? "Dismiss" : "Restore",
@@ -93,8 +94,9 @@ void read_pairs(OpenVault& vault, const Monitor& monitor) {
   const auto open_model = [&] {
     const Settings settings = vault.settings();
     const std::optional<ModelChoice> choice = chosen_model(settings);
-    auto model = choice ? background_model(vault.app(), *choice, model_options(settings), monitor.stop)
-                        : nullptr;
+    auto model = choice
+                     ? background_model(vault.app(), *choice, model_options(settings), monitor.stop)
+                     : nullptr;
     if (!model) {
       fail(Fault::unavailable, "doubtful pairs are read only by a chat model on this machine");
     }
@@ -128,8 +130,8 @@ Settled settle_contradiction(const std::shared_ptr<OpenVault>& vault, std::strin
   const auto access = user_access(vault);
   ContradictionSearch search;
   if (!path.empty()) search.paths = {path};
-  StandingContradictions found =
-      standing_contradictions(vault->index(), access->writable(), vault->settings(), search, monitor);
+  StandingContradictions found = standing_contradictions(vault->index(), access->writable(),
+                                                         vault->settings(), search, monitor);
   found.pairs.append_range(found.dismissed);
   const auto pair = std::ranges::find(found.pairs, id, id_of);
   if (pair == found.pairs.end()) {

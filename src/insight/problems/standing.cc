@@ -15,6 +15,8 @@ namespace {
 constexpr int kReadingsVersion = 1;
 constexpr std::string_view kConflict = "conflict";
 constexpr std::string_view kNoConflict = "none";
+constexpr std::string_view kModelKey = "model ";
+constexpr std::string_view kFit = "fit";
 constexpr std::string_view kStep = "Reading doubtful pairs";
 constexpr std::size_t kStatementBytes = 600;
 constexpr int kReplyTokens = 400;  // Some models cannot be kept from reasoning first.
@@ -74,14 +76,22 @@ bool sees_conflict(ChatModel& model, std::string_view one, std::string_view othe
   return says_conflict(model, one, other, stop) && says_conflict(model, other, one, stop);
 }
 
-void check_judgment(ChatModel& model, const std::stop_token& stop) {
-  for (const KnownPair& known : kKnownPairs) {
-    if (sees_conflict(model, known.first, known.second, stop) != known.conflicts) {
-      fail(Fault::unavailable,
-           "{} misjudges pairs whose answer is known, so it is not used for contradictions; "
-           "choose a larger model, or turn contradiction-model off",
-           model.name());
-    }
+// Once for each model, or every edit of a note would load an unfit one again.
+void check_judgment(ChatModel& model, InsightStore& readings, const std::stop_token& stop) {
+  const std::string key = formatted("{}{}", kModelKey, model.name());
+  std::optional<std::string> verdict = readings.get(key);
+  if (!verdict) {
+    const auto is_right = [&](const KnownPair& known) {
+      return sees_conflict(model, known.first, known.second, stop) == known.conflicts;
+    };
+    verdict = std::ranges::all_of(kKnownPairs, is_right) ? kFit : "unfit";
+    readings.put(key, *verdict);
+  }
+  if (verdict != kFit) {
+    fail(Fault::unavailable,
+         "{} misjudges pairs whose answer is known; choose a larger model, or turn "
+         "contradiction-model off",
+         model.name());
   }
 }
 
@@ -160,11 +170,12 @@ void read_doubtful_pairs(Index& index, const ContradictionSearch& search,
   std::erase_if(pairs, [&](const Contradiction& pair) {
     return !keys.insert(pair.key).second || readings.get(pair.key);
   });
-  readings.erase_if([&](std::string_view key) { return !keys.contains(key); });
+  readings.erase_if(
+      [&](std::string_view key) { return !keys.contains(key) && !key.starts_with(kModelKey); });
   if (pairs.empty()) return;
   const std::unique_ptr<ChatModel> model = open_model();
   monitor.report({kStep, 0, pairs.size()});
-  check_judgment(*model, monitor.stop);
+  check_judgment(*model, readings, monitor.stop);
   std::size_t done = 0;
   for (const Contradiction& pair : pairs) {
     const bool conflicts =

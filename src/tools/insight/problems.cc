@@ -30,9 +30,8 @@ NoteNames unlisted_files(const VaultFiles& files, const Conventions& conventions
 
 LinkProblems link_problems(VaultAccess& vault) {
   const auto snapshot = vault.index().snapshot();
-  const LinkHealth health = link_health(*snapshot, *vault.names(), [&](std::string_view path) {
-    return vault.is_closed(path);
-  });
+  const LinkHealth health = link_health(
+      *snapshot, *vault.names(), [&](std::string_view path) { return vault.is_closed(path); });
   LinkProblems found;
   for (const std::uint32_t note : health.orphans) found.orphans.emplace_back(snapshot->path(note));
   if (health.broken.empty()) return found;
@@ -117,8 +116,8 @@ std::vector<std::vector<std::string>> lines_of(const ProblemList& found) {
     kinds[1].push_back(formatted("broken link: {} links to {}", link.path, link.target));
   }
   for (const StaleCitation& one : found.stale_citations) {
-    kinds[2].push_back(formatted("stale citation: {}, number {} is {}", one.path, one.number,
-                                 name_of(one.state)));
+    kinds[2].push_back(
+        formatted("stale citation: {}, number {} is {}", one.path, one.number, name_of(one.state)));
   }
   for (const std::string& path : found.orphans) kinds[3].push_back("orphan: " + path);
   return kinds;
@@ -174,7 +173,8 @@ ProblemList find_problems(VaultAccess& vault, const ProblemSearch& search, const
                          ? std::make_shared<const LinkProblems>(find_links())
                          : vault.cache().get<LinkProblems>(vault.index().edition(), find_links);
   for (const DeadLink& link : links->broken) {
-    if (wants("broken-links") && lies_in(link.path, search.path)) found.broken_links.push_back(link);
+    if (wants("broken-links") && lies_in(link.path, search.path))
+      found.broken_links.push_back(link);
   }
   for (const std::string& path : links->orphans) {
     if (wants("orphans") && lies_in(path, search.path)) found.orphans.push_back(path);
@@ -183,13 +183,13 @@ ProblemList find_problems(VaultAccess& vault, const ProblemSearch& search, const
 }
 
 Tool list_problems_tool() {
-  return {.name = "list_problems",
-          .description = "List contradictions, broken links, stale citations and orphan notes.",
-          .parameters = {{.name = "kind",
-                          .choices = kProblemKinds.substr(0, kProblemKinds.rfind('|'))},
-                         {"path", "A note or folder"},
-                         kSkip},
-          .run = list_problems};
+  return {
+      .name = "list_problems",
+      .description = "List contradictions, broken links, stale citations and orphan notes.",
+      .parameters = {{.name = "kind", .choices = kProblemKinds.substr(0, kProblemKinds.rfind('|'))},
+                     {"path", "A note or folder"},
+                     kSkip},
+      .run = list_problems};
 }
 
 }  // namespace ibid

@@ -36,27 +36,28 @@ function List({ label, sources, objections }: ListProps) {
       <div class="chat-label">{label}</div>
       <ul class="chat-sources" aria-label={label}>
         {sources.map((source) => (
-          <Fragment key={source.n}><li>
-            <SourceButton source={source} class="chat-source">
-              <span class={source.cited ? lookOf(source) : "chat-citation unknown"}>
-                {source.n}
-              </span>
-              <span class="truncate" dir="auto">
-                {trailOf(source)}
-              </span>
-              {source.page && <span class="muted chat-page">p. {source.page}</span>}
-              {isFromDocs(source) ? (
-                <span class="badge tone-accent">Docs</span>
-              ) : (
-                <span class="truncate muted grow">
-                  {addressOf(source) ?? folderOf(source.path)}
+          <Fragment key={source.n}>
+            <li>
+              <SourceButton source={source} class="chat-source">
+                <span class={source.cited ? lookOf(source) : "chat-citation unknown"}>
+                  {source.n}
                 </span>
-              )}
-            </SourceButton>
-            <ObsidianLink source={source} />
-          </li>
-{objections.map((one) => one.n === source.n && <Otherwise objection={one} />)}
-</Fragment>
+                <span class="truncate" dir="auto">
+                  {trailOf(source)}
+                </span>
+                {source.page && <span class="muted chat-page">p. {source.page}</span>}
+                {isFromDocs(source) ? (
+                  <span class="badge tone-accent">Docs</span>
+                ) : (
+                  <span class="truncate muted grow">
+                    {addressOf(source) ?? folderOf(source.path)}
+                  </span>
+                )}
+              </SourceButton>
+              <ObsidianLink source={source} />
+            </li>
+            {objections.map((one) => one.n === source.n && <Otherwise objection={one} />)}
+          </Fragment>
         ))}
       </ul>
     </>
@@ -103,7 +104,10 @@ type Props = {
 };
 
 export function Sources({ sources, connections = [], disputes = [], ...fold }: Props) {
-  const objections = disputes.map((one) => ({ ...one, source: sources.find(({ n }) => n === one.other) }));
+  const objections = disputes.map((one) => ({
+    ...one,
+    source: sources.find(({ n }) => n === one.other),
+  }));
   const cited = sources.filter((source) => source.cited);
   const others = sources.filter((source) => !source.cited);
   const pages = cited.filter(pageOf);

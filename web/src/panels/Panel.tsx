@@ -9,7 +9,13 @@ import "./panels.css";
 import { People } from "./People";
 import { Tags } from "./Tags";
 
-const PANELS = { people: People, tags: Tags, calendar: Calendar, problems: ProblemsPanel, topics: TopicsPanel };
+const PANELS = {
+  people: People,
+  tags: Tags,
+  calendar: Calendar,
+  problems: ProblemsPanel,
+  topics: TopicsPanel,
+};
 
 export function Panel({ name }: { name: PanelName }) {
   const choice = panelChoices.value[name];

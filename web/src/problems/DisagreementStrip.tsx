@@ -1,7 +1,7 @@
 import { ChevronRight, GitCompareArrows } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { NoteRef } from "../api/types";
-import { showNote } from "../state/tabs";
+import { activeTab, showNote } from "../state/tabs";
 import { Button } from "../ui/Button";
 import { dayText } from "../ui/dates";
 import { attempt } from "../ui/Toast";
@@ -78,7 +78,8 @@ export function DisagreementStrip({ note: { vault, path } }: { note: NoteRef }) 
   const [shown, setShown] = useState(SHOWN_AT_FIRST);
   const [first] = pairs;
   if (!first) return null;
-  const open = unfolded ?? pairs.some(({ marked }) => !marked);
+  // It stays small over an editor, where it may appear in the middle of a sentence.
+  const open = unfolded ?? (!activeTab.value?.editing && pairs.some(({ marked }) => !marked));
   const notes = new Set(pairs.map(({ there }) => there.path)).size;
   return (
     <section class="checks disagreements" aria-label="Contradictions">
@@ -87,7 +88,7 @@ export function DisagreementStrip({ note: { vault, path } }: { note: NoteRef }) 
           <GitCompareArrows size={15} class="tone-warning" aria-hidden />
           <span class="truncate">
             {notes > 1 ? `${notes} notes disagree` : `${first.there.title} disagrees`} with this
-            note
+            note{pairs.length > 1 && ` on ${pairs.length} points`}
           </span>
           <ChevronRight size={14} class="muted chevron" aria-hidden />
         </button>
