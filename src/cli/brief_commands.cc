@@ -30,7 +30,8 @@ std::shared_ptr<VaultAccess> fresh_vault(App& app, const Call& call) {
 
 int show(const Call& call, const BriefRequest& request, const std::string& command) {
   if (!call.facts_only) {
-    if (Asker asker(call); asker.choice() && asker.choice()->provider != ModelChoice::Provider::agent) {
+    if (Asker asker(call);
+        asker.choice() && asker.choice()->provider != ModelChoice::Provider::agent) {
       asker.ask_once(command + ' ' + request.words);
       return 0;
     }
@@ -71,13 +72,14 @@ int chips(const Call& call) {
   const Path inside = canonical(Path(call.text), absent).lexically_relative(vault->writable().root);
   const bool is_from_here = is_regular_file(Path(call.text), absent) && *inside.begin() != "..";
   const auto note = Draft(*vault).note(is_from_here ? inside.native() : call.text);
-  const std::vector<Chip> all = chips_of(*vault, note);
+  const std::vector<Chip> all = chips_of(*vault, note, progress_monitor());
   if (call.json) {
     print_json(chips_json(*note, all));
     return 0;
   }
   for (const Chip& chip : all) {
-    print(chip.kind == Chip::Kind::related ? "Most related: " + chip.label : chip.label, Style::bold);
+    print(chip.kind == Chip::Kind::related ? "Most related: " + chip.label : chip.label,
+          Style::bold);
     print_lines(chip.lines, "  ");
   }
   if (all.empty()) tell(formatted("Nothing stands out about {}.", note->path));

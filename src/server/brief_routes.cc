@@ -19,7 +19,8 @@ Json briefing(VaultAccess& vault, const Request& request) {
   vault.freshen(request.stop);
   const std::size_t most =
       std::clamp<std::size_t>(request.number("limit", kLinesOfASection), 1, kMostLines);
-  return to_json(briefing_of(briefed_vault(vault), {kKind, request.value("when").value_or("")}, most));
+  return to_json(
+      briefing_of(briefed_vault(vault), {kKind, request.value("when").value_or("")}, most));
 }
 
 Json chips(VaultAccess& vault, const Request& request) {

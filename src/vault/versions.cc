@@ -44,7 +44,7 @@ constexpr std::array kSteps = {R"(
   CREATE TABLE hashes (path TEXT, hash TEXT, PRIMARY KEY (path, hash));
   CREATE TABLE former (path TEXT, was TEXT, PRIMARY KEY (path, was));
 )",
-R"(
+                               R"(
   CREATE TABLE arrivals (path TEXT, at INTEGER, was TEXT, author TEXT, after_version INTEGER);
   CREATE INDEX arrivals_by_path ON arrivals (path);
   CREATE INDEX arrivals_by_time ON arrivals (at);
@@ -77,7 +77,7 @@ std::vector<Version> versions_in(Statement& rows) {
   while (rows.next()) {
     versions.emplace_back(rows.integer(0), std::string(rows.text(1)), rows.integer(2),
                           std::string(rows.text(3)), rows.integer(4) != 0, rows.integer(5),
- std::string(rows.text(6)));
+                          std::string(rows.text(6)));
   }
   return versions;
 }
@@ -284,8 +284,8 @@ std::vector<std::string> Versions::former_paths(std::string_view path) {
 std::int64_t Versions::reach() { return database_.integer("SELECT at FROM reach"); }
 
 std::vector<Version> Versions::since(std::int64_t time) {
-  Statement rows =
-      database_.prepare(formatted("SELECT {} FROM versions WHERE until >= ? ORDER BY id", kColumns));
+  Statement rows = database_.prepare(
+      formatted("SELECT {} FROM versions WHERE until >= ? ORDER BY id", kColumns));
   return versions_in(rows.with(time));
 }
 
@@ -311,12 +311,14 @@ Visit Versions::last_visit(std::string_view path) {
 
 void Versions::keep_visit(std::string_view path, std::string_view hash) {
   database_
-      .prepare("INSERT INTO visits VALUES (?, ?, ?, '') ON CONFLICT DO UPDATE SET at = ?2, hash = ?3")
+      .prepare(
+          "INSERT INTO visits VALUES (?, ?, ?, '') ON CONFLICT DO UPDATE SET at = ?2, hash = ?3")
       .run(path, now_, hash);
 }
 
 void Versions::set_dismissed(std::string_view path, const std::vector<std::string>& keys) {
-  database_.prepare("INSERT INTO visits VALUES (?, 0, '', ?) ON CONFLICT DO UPDATE SET dismissed = ?2")
+  database_
+      .prepare("INSERT INTO visits VALUES (?, 0, '', ?) ON CONFLICT DO UPDATE SET dismissed = ?2")
       .run(path, join(keys, " "));
 }
 

@@ -54,7 +54,8 @@ void keep_versions(const WritableVault& vault, const JournalEntry& entry) {
   std::vector<Superseded> files;
   std::vector<std::string> created;
   for (const FileChange& file : entry.files) {
-    if (file.from.empty() && file.to != kArrangementPath && !file.unseen) created.push_back(file.to);
+    if (file.from.empty() && file.to != kArrangementPath && !file.unseen)
+      created.push_back(file.to);
     if (file.from.empty() || file.from == kArrangementPath || file.unseen) continue;
     files.push_back({file.from, file.before, file.to == file.from ? "" : file.to, file.to.empty()});
   }

@@ -62,7 +62,9 @@ class BriefText {
   }
 
  private:
-  void paragraph(std::string_view text) { (answer_.text += answer_.text.empty() ? "" : "\n\n") += text; }
+  void paragraph(std::string_view text) {
+    (answer_.text += answer_.text.empty() ? "" : "\n\n") += text;
+  }
 
   int number_of(const Span& span) {
     for (const Source& source : answer_.sources) {
@@ -78,8 +80,8 @@ class BriefText {
   void add_line(const BriefLine& line, std::string_view indent, const std::string& under) {
     const bool is_bold = indent.empty() && !line.lead.empty();
     const std::string lead = is_bold ? formatted("**{}**", inert(line.lead)) : inert(line.lead);
-    answer_.text += formatted("\n{}- {}", indent,
-                              plain_text({lead, inert(line.text), inert(line.aside)}));
+    answer_.text +=
+        formatted("\n{}- {}", indent, plain_text({lead, inert(line.text), inert(line.aside)}));
     // The model is given only what it can cite.
     if (!line.span) return;
     facts_.emplace_back(number_of(*line.span), without_markers(under + plain_text(line)));
@@ -97,7 +99,8 @@ std::string_view question_for(BriefRequest::Kind kind) {
 }
 
 // The facts stand whatever becomes of the model.
-Answer with_sentences(const BriefText& text, std::string_view question, const TurnContext& context) {
+Answer with_sentences(const BriefText& text, std::string_view question,
+                      const TurnContext& context) {
   Answer facts = text.answer();
   std::optional<WrittenAnswer> written;
   try {
@@ -107,7 +110,8 @@ Answer with_sentences(const BriefText& text, std::string_view question, const Tu
     facts.model = model->name();
     const Prefix prefix{.instructions = context.equip(*model).instructions};
     const PromptBudget budget = prompt_budget(model->context_tokens(), prefix, question, "");
-    const std::size_t room = std::min(budget.evidence, model->is_local() ? kReadLocally : kReadRemotely);
+    const std::size_t room =
+        std::min(budget.evidence, model->is_local() ? kReadLocally : kReadRemotely);
     WrittenAnswer::Grounds grounds{facts, std::string(question)};
     std::string notes;
     for (const auto& [number, fact] : text.facts()) {
@@ -121,12 +125,13 @@ Answer with_sentences(const BriefText& text, std::string_view question, const Tu
                                   model->name(), count_of(grounds.connections.size(), "line"))});
     }
     ChatRequest request = build_request(prefix, question, notes + '\n', {}, budget);
-    if (model->is_local()) request.max_output_tokens = std::min(budget.output_tokens, kSentenceTokens);
+    if (model->is_local())
+      request.max_output_tokens = std::min(budget.output_tokens, kSentenceTokens);
     written.emplace(std::move(grounds), Mode::notes, context).write(*model, request);
   } catch (const Error& error) {
     if (error.fault() == Fault::cancelled) throw;
-    context.on_event({Event::Kind::notice,
-                      formatted("The model did not sum this up: {}", error.what())});
+    context.on_event(
+        {Event::Kind::notice, formatted("The model did not sum this up: {}", error.what())});
   }
   if (!written || written->size() == facts.text.size()) return facts;
   Answer answer = written->finish(true);
@@ -147,8 +152,12 @@ BriefedVault in_reach(const InsightTurn& turn, OpenVault& vault) {
                        : std::ranges::contains(chosen, NoteRef{vault.id(), std::string(path)});
     return !is_asked || turn.reach.off_limits.covers(vault, path);
   };
-  return {vault.index(), vault.root(), writable(turn.app.home(), vault).data,
-          vault.settings().number(setting::kKeepVersions), is_closed, BriefedVault::Reader::chat};
+  return {vault.index(),
+          vault.root(),
+          writable(turn.app.home(), vault).data,
+          vault.settings().number(setting::kKeepVersions),
+          is_closed,
+          BriefedVault::Reader::chat};
 }
 
 }  // namespace
@@ -194,13 +203,15 @@ std::optional<Answer> answer_briefing(const InsightTurn& turn) {
   // So that later prompts, and a purge, treat the turn as one that read them.
   if (!gone.empty()) add_detail(on_event, "tool_notes", std::move(gone));
   Answer facts = said_at_once(text.answer(), on_event);
-  return text.facts().empty() ? facts : with_sentences(text, question_for(request->kind), turn.context);
+  return text.facts().empty() ? facts
+                              : with_sentences(text, question_for(request->kind), turn.context);
 }
 
 Json to_json(std::span<const BriefLine> lines) {
   Json list = Json::array();
   for (const BriefLine& line : lines) {
-    Json& json = list.emplace_back(Json{{"lead", line.lead}, {"text", line.text}, {"aside", line.aside}});
+    Json& json =
+        list.emplace_back(Json{{"lead", line.lead}, {"text", line.text}, {"aside", line.aside}});
     if (line.span) json["span"] = to_json(*line.span, "quote");
     if (!line.details.empty()) json["details"] = to_json(line.details);
   }
@@ -208,7 +219,8 @@ Json to_json(std::span<const BriefLine> lines) {
 }
 
 Json to_json(const Briefing& briefing) {
-  Json json = {{"title", briefing.title}, {"sections", Json::array()}, {"remarks", briefing.remarks}};
+  Json json = {
+      {"title", briefing.title}, {"sections", Json::array()}, {"remarks", briefing.remarks}};
   if (briefing.sections.empty()) json["nothing"] = briefing.if_none;
   for (const BriefSection& section : briefing.sections) {
     json["sections"].push_back(

@@ -52,9 +52,11 @@ Json make_tasks(VaultAccess& vault, std::string_view path, std::string_view hash
                 std::span<const std::uint32_t> starts) {
   Draft draft(vault);
   const auto note = draft.editable(path);
-  if (note->hash != hash) fail(Fault::conflict, "{} has changed meanwhile; nothing was written", path);
+  if (note->hash != hash)
+    fail(Fault::conflict, "{} has changed meanwhile; nothing was written", path);
   std::vector<ActionItem> items = action_items(note->document);
-  std::erase_if(items, [&](const auto& item) { return !std::ranges::contains(starts, item.range.start); });
+  std::erase_if(items,
+                [&](const auto& item) { return !std::ranges::contains(starts, item.range.start); });
   if (items.empty() || items.size() != starts.size()) {
     fail(Fault::usage, "name the start of each action item to make a task of");
   }

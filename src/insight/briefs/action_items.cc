@@ -66,7 +66,8 @@ std::vector<ActionItem> action_items(const Document& note) {
   for (const Passage& passage : note.passages) {
     const std::string_view text = note.slice(passage.range);
     const auto has = [&](std::string_view sign) { return text.contains(sign); };
-    if (std::ranges::none_of(std::array{"I ", "@", "TODO", "Todo", "Action", "ACTION"}, has)) continue;
+    if (std::ranges::none_of(std::array{"I ", "@", "TODO", "Todo", "Action", "ACTION"}, has))
+      continue;
     for (const Range sentence : sentences(note, passage)) {
       const auto blocks = overlapping(note.blocks, sentence);
       if (blocks.empty() || blocks[0].quotes > 0 || !overlapping(note.tasks, sentence).empty() ||

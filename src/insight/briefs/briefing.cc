@@ -21,7 +21,8 @@ constexpr int kWeek = 7;
 std::optional<int> after_any(const Tokens& in, int at, std::string_view phrases) {
   for (const std::string_view phrase : split(phrases, '|')) {
     int end = at;
-    if (std::ranges::all_of(split(phrase, ' '), [&](auto word) { return in.word(end++) == word; })) {
+    if (std::ranges::all_of(split(phrase, ' '),
+                            [&](auto word) { return in.word(end++) == word; })) {
       return end;
     }
   }

@@ -22,13 +22,15 @@ TEST(BriefRequest, TakesOnlyWhatIsSurelyOne) {
        {"What changed this week?", "what has changed since Monday", "What did I change yesterday?",
         "What changed in my notes?", "What's new in the last 3 days", "/changes",
         "What changed last month in my vault?"}) {
-    EXPECT_EQ(brief_request(message).transform([](auto one) { return one.kind; }), changes) << message;
+    EXPECT_EQ(brief_request(message).transform([](auto one) { return one.kind; }), changes)
+        << message;
   }
   for (const char* message :
-       {"Brief me on Project Gangway", "Brief me on March", "What changed?", "What changed in 2019?",
-        "What changed in the billing API this week?", "What's new in CSS?", "What is on?",
-        "What changed this week, and tag those notes", "What's on the menu today?", "/briefcase",
-        "What has changed since 1990?", "What changed since the outage?", "On today", ""}) {
+       {"Brief me on Project Gangway", "Brief me on March", "What changed?",
+        "What changed in 2019?", "What changed in the billing API this week?", "What's new in CSS?",
+        "What is on?", "What changed this week, and tag those notes", "What's on the menu today?",
+        "/briefcase", "What has changed since 1990?", "What changed since the outage?", "On today",
+        ""}) {
     EXPECT_FALSE(brief_request(message)) << message;
   }
 }
@@ -47,15 +49,17 @@ TEST(Happenings, TellTimesFromOtherNumbers) {
 }
 
 TEST(Briefs, AnyTextGivesSpansWithinTheNote) {
-  const std::vector<std::string> pieces = {
-      "\n",  "\r\n",    "- ",         "- [ ] ", "- [x] ", "## Actions\n", "TODO: ", "I need to ",
-      ". @", "al will", " go far é ", "09:30 ", "1:1 ",   "2027-01-04",   "---\n",  "```\n",
-      "> ",  "| a |",   "[[b]]",      "time: "};
+  const std::vector<std::string> pieces = {"\n",     "\r\n",         "- ",         "- [ ] ",
+                                           "- [x] ", "## Actions\n", "TODO: ",     "I need to ",
+                                           ". @",    "al will",      " go far é ", "09:30 ",
+                                           "1:1 ",   "2027-01-04",   "---\n",      "```\n",
+                                           "> ",     "| a |",        "[[b]]",      "time: "};
   std::mt19937 random(7);
   const auto any_note = [&] {
     std::string text;
     for (auto count = random() % 30; count > 0; --count) text += pieces[random() % pieces.size()];
-    return std::make_shared<const Note>("2027-01-04.md", "", read_document("2027-01-04.md", text, {}));
+    return std::make_shared<const Note>("2027-01-04.md", "",
+                                        read_document("2027-01-04.md", text, {}));
   };
   for (int round = 0; round < 2'000; ++round) {
     const auto note = any_note();

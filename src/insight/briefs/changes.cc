@@ -122,7 +122,8 @@ class ChangesBriefing {
       const auto deletion =
           std::ranges::find_last_if(all, [&](auto& one) { return vault_.hides_text_before(one); });
       if (!deletion.empty()) {
-        std::erase_if(trail.arrivals, [&](auto& one) { return one.after_version < deletion[0].id; });
+        std::erase_if(trail.arrivals,
+                      [&](auto& one) { return one.after_version < deletion[0].id; });
         all.erase(all.begin(), deletion.begin() + 1);
       }
     }

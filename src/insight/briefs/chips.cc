@@ -144,8 +144,9 @@ std::optional<Chip> tasks_chip(const BriefedVault& vault, const std::shared_ptr<
 
 std::optional<Chip> related_chip(const ChipGrounds& grounds) {
   for (const RelatedNote& note : grounds.related) {
-    if (std::ranges::contains(grounds.contradictions, note.path,
-                              [](const Contradiction& pair) { return pair.there.span.note->path; })) {
+    if (std::ranges::contains(grounds.contradictions, note.path, [](const Contradiction& pair) {
+          return pair.there.span.note->path;
+        })) {
       continue;
     }
     return Chip{.kind = Chip::Kind::related,

@@ -65,7 +65,8 @@ class DayBriefing {
                                            count_of(read, "note"), kMostNotesRead));
     }
     std::ranges::stable_sort(happenings_, {}, [](const Happening& one) {
-      return std::pair(one.time.value_or(std::chrono::minutes::max()), std::string_view(one.span.note->path));
+      return std::pair(one.time.value_or(std::chrono::minutes::max()),
+                       std::string_view(one.span.note->path));
     });
     BriefSection timed{"Appointments"};
     BriefSection talks{"One-to-ones"};
@@ -76,7 +77,8 @@ class DayBriefing {
       BriefSection& section = is_talk ? talks : one.time ? timed : one.is_task ? due : others;
       if (++section.total > most_) continue;
       BriefLine& line = section.lines.emplace_back(line_of(one));
-      const std::vector<Named> people = people_in(*one.span.note, one.is_whole_note ? whole(one.span.note->document) : one.span.range);
+      const std::vector<Named> people = people_in(
+          *one.span.note, one.is_whole_note ? whole(one.span.note->document) : one.span.range);
       if (is_talk && !people.empty()) line.details = preparation(people.front(), one);
       if (!is_talk) meet(people, one.span);
     }
@@ -121,7 +123,8 @@ class DayBriefing {
     BriefLine line{.text = one.text, .span = one.span};
     const std::string& title = one.span.note->document.title;
     const auto named_day = find_date(title);
-    if (!one.is_whole_note && (!named_day || named_day->date != day_)) line.aside = short_text(title);
+    if (!one.is_whole_note && (!named_day || named_day->date != day_))
+      line.aside = short_text(title);
     if (!one.time) return line;
     line.lead = time_text(*one.time);
     const std::string first = line.text.substr(0, line.text.find(' '));
@@ -172,7 +175,8 @@ class DayBriefing {
     }
     std::ranges::stable_sort(found, {}, [](const Named& one) { return one.range.start; });
     std::set<std::string> seen;
-    std::erase_if(found, [&](const Named& one) { return !seen.insert(fold(one.person.name)).second; });
+    std::erase_if(found,
+                  [&](const Named& one) { return !seen.insert(fold(one.person.name)).second; });
     return found;
   }
 
@@ -188,8 +192,8 @@ class DayBriefing {
     BriefSection section{.title = "People", .total = met_.size()};
     for (const Met& met : met_ | std::views::take(most_)) {
       const TaskOwner owner(met.person, met.person.name);
-      const auto open =
-          std::ranges::count_if(tasks_, [&](const VaultTask& one) { return owner.is_named_in(one); });
+      const auto open = std::ranges::count_if(
+          tasks_, [&](const VaultTask& one) { return owner.is_named_in(one); });
       section.lines.push_back(
           {.lead = short_text(met.person.name),
            .text = formatted("in {} above{}", count_of(met.times, "item"),

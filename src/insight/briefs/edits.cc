@@ -56,7 +56,8 @@ void drop_common_start(std::string& now, std::string& was) {
 bool are_alike(std::string_view a, std::string_view b) {
   constexpr std::size_t kLeastShared = 8;
   const std::size_t start = std::ranges::mismatch(a, b).in1 - a.begin();
-  const std::size_t end = std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
+  const std::size_t end =
+      std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
   return a == b || start + end >= std::max(std::min(a.size(), b.size()) / 3, kLeastShared);
 }
 
@@ -138,9 +139,9 @@ EditSummary summarise_edit(const std::string& vault, const Document& before, con
   std::vector<std::string> parts;
   for (std::size_t kind = 0; kind < counts.size(); ++kind) {
     if (counts.at(kind) == 0) continue;
-    parts.push_back(formatted("{} {}",
-                              count_of(counts.at(kind), kind == LineChange::kDone ? "task" : "line"),
-                              kVerbs.at(kind)));
+    parts.push_back(
+        formatted("{} {}", count_of(counts.at(kind), kind == LineChange::kDone ? "task" : "line"),
+                  kVerbs.at(kind)));
   }
   summary.counts = join(parts, ", ");
   return summary;

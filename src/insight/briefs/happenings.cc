@@ -131,8 +131,8 @@ std::vector<Happening> happenings_in(const std::string& vault,
   std::vector<Happening> found;
   if (document.format == Format::code) return found;
   const auto span_of = [&](Range range) { return span_at(vault, note, range); };
-  const bool is_daily = conventions.day_of(note->path) == day && !is_one_to_one(document) &&
-                        !has_subject(note->path);
+  const bool is_daily =
+      conventions.day_of(note->path) == day && !is_one_to_one(document) && !has_subject(note->path);
   for (const Task& task : document.tasks) {
     const auto when = when_of(document, task);
     // An undated task in the day's own note is for that day.

@@ -50,9 +50,9 @@ Outcome recent_changes(ToolContext& context, const Arguments& arguments) {
 Outcome note_chips(ToolContext& context, const Arguments& arguments) {
   const auto note = context.draft.note(arguments.text("path"));
   ResultPage page(context, arguments, kMostLines);
-  for (const Chip& chip : chips_of(context.vault, note)) {
-    page.add(formatted("{}{}:", chip.kind == Chip::Kind::related ? "Most related is " : "",
-                       chip.label));
+  for (const Chip& chip : chips_of(context.vault, note, Monitor{.stop = context.stop})) {
+    page.add(
+        formatted("{}{}:", chip.kind == Chip::Kind::related ? "Most related is " : "", chip.label));
     for (const std::string& line : placed_lines(chip.lines)) page.add(line);
   }
   return std::move(page).finish("Look over " + note->path, formatted("About {}:", note->path),
@@ -73,7 +73,8 @@ BriefedVault briefed_vault(VaultAccess& vault, std::string folder) {
           vault.serves_model() ? BriefedVault::Reader::tool : BriefedVault::Reader::user};
 }
 
-std::vector<Chip> chips_of(VaultAccess& vault, std::shared_ptr<const Note> note) {
+std::vector<Chip> chips_of(VaultAccess& vault, std::shared_ptr<const Note> note,
+                           const std::optional<Monitor>& monitor) {
   const BriefedVault briefed = briefed_vault(vault);
   const Settings settings = vault.settings();
   const std::string path = note->path;
@@ -90,11 +91,13 @@ std::vector<Chip> chips_of(VaultAccess& vault, std::shared_ptr<const Note> note)
       grounds.related =
           related_notes(*snapshot, *vault.names(), path, {limit, is_closed, vectors.get()});
     }
-    grounds.contradictions =
-        standing_contradictions(
-            vault.index(), vault.writable(), settings,
-            {.vault = briefed.root, .paths = {path}, .wait = false, .is_closed = is_closed})
-            .pairs;
+    grounds.contradictions = standing_contradictions(vault.index(), vault.writable(), settings,
+                                                     {.vault = briefed.root,
+                                                      .paths = {path},
+                                                      .wait = monitor.has_value(),
+                                                      .is_closed = is_closed},
+                                                     monitor.value_or(Monitor()))
+                                 .pairs;
   }
   return chips_for(briefed, grounds);
 }

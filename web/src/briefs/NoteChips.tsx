@@ -1,4 +1,4 @@
-import { AlarmClock, FileClock, FolderInput, ListChecks, Waypoints, X } from "lucide-preact";
+import { AlarmClock, FileClock, FolderInput, ListChecks, Orbit, X } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { NoteRef } from "../api/types";
@@ -22,7 +22,7 @@ const LOOKS: Partial<Record<Chip["kind"], { icon: Icon; short?: string }>> = {
   changed: { icon: FileClock, short: "Changed" },
   due: { icon: AlarmClock },
   tasks: { icon: ListChecks },
-  related: { icon: Waypoints },
+  related: { icon: Orbit },
 };
 
 /** Also tells the server what the user has seen, once it has said what is new. */
@@ -81,7 +81,10 @@ export function NoteChips(props: { note: NoteRef; hash: string; editing: boolean
     });
   const choose = ({ kind, path }: Chip, event: MouseEvent) => {
     if (path) showNote({ ...note, path }, { newTab: event.ctrlKey || event.metaKey, focus: true });
-    else setOpen(open?.kind === kind ? undefined : { kind, anchor: event.currentTarget as HTMLElement });
+    else
+      setOpen(
+        open?.kind === kind ? undefined : { kind, anchor: event.currentTarget as HTMLElement },
+      );
   };
   const button = (chip: Chip) => {
     const { icon: Glyph = X, short } = LOOKS[chip.kind] ?? {};
