@@ -10,6 +10,7 @@ from pathlib import Path
 from bench import (
     BenchError,
     app,
+    chips,
     claims,
     contradictions,
     embedding,
@@ -55,6 +56,7 @@ BENCHMARKS = {
     "summaries": Benchmark(summaries.TITLE, summaries.measure, summaries.add_options),
     "topics": Benchmark(topics.TITLE, topics.measure, topics.add_options),
     "queries": Benchmark(vault_queries.TITLE, vault_queries.measure, vault_queries.add_options),
+    "chips": Benchmark(chips.TITLE, chips.measure, chips.add_options),
     "requests": Benchmark(requests.TITLE, requests.measure, requests.add_options),
     "app": Benchmark(app.TITLE, app.measure, app.add_options),
 }
