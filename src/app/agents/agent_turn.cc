@@ -182,7 +182,7 @@ struct AgentTurn {
     note_sign_in(app, row, false);
   }
 
-  void report(Checkpoint::Outcome outcome) {
+  void report(const Checkpoint::Outcome& outcome) {
     if (assistance.guidance.on_written && !outcome.changes.empty()) {
       assistance.guidance.on_written(vault.id());
     }
