@@ -77,13 +77,12 @@ export function GraphView({ vault }: { vault: string }) {
       empty="This vault has no notes yet."
       dropped={around ? undefined : keep}
     >
-      <MenuButton label="Which notes are shown" items={reaches}>
+      <MenuButton icon={ChevronDown} label="Which notes are shown" items={reaches}>
         <span class="truncate">
           {around
             ? `Around ${stage.figure.value?.centre?.title ?? noteName(around)}`
             : "Whole vault"}
         </span>
-        <ChevronDown size={14} aria-hidden />
       </MenuButton>
       <Grouping />
       <MenuButton
@@ -120,9 +119,8 @@ export function TimelineView({ vault }: { vault: string }) {
       source={{ vault, style: "timeline", query }}
       empty={datedOnly.value ? "No note has a date of its own." : "This vault has no notes yet."}
     >
-      <MenuButton label="The length of a period" items={units}>
+      <MenuButton icon={ChevronDown} label="The length of a period" items={units}>
         {units.find(({ checked }) => checked)?.label}
-        <ChevronDown size={14} aria-hidden />
       </MenuButton>
       <Grouping />
       <MenuButton icon={Ellipsis} label="More for the timeline" items={[undated, help]} />

@@ -48,6 +48,8 @@ export class Figure {
   readonly ranked: Node[];
   /** The shortest first, since a crowded view draws only those. */
   readonly edges: Edge[];
+  /** The same for those from one island to another, which are not among `edges`. */
+  readonly bridges: Edge[];
   readonly likenesses: Edge[];
   /** For each group, and last for the notes in none. */
   readonly members: Node[][];
@@ -73,7 +75,10 @@ export class Figure {
       }
       return edges.sort((a, b) => a.length - b.length);
     };
-    this.edges = joined(scene.links);
+    const edges = joined(scene.links);
+    const isBridge = ({ from, to }: Edge) => style === "islands" && from.group !== to.group;
+    this.edges = edges.filter((edge) => !isBridge(edge));
+    this.bridges = edges.filter(isBridge);
     this.likenesses = joined(scene.likenesses);
     this.members = Array.from({ length: scene.groups.length + 1 }, () => []);
     for (const node of this.nodes) {

@@ -61,16 +61,13 @@ export class Painter {
     this.islands();
     const shown = figure.ranked.filter((node) => isIn(this.view, node) && !lifted.has(node));
     const bright = lit ? shown.filter(({ path }) => lit.has(path)) : shown;
-    const isStill = ({ from, to }: Edge) => !lifted.has(from) && !lifted.has(to);
-    const edges = lifted.size ? figure.edges.filter(isStill) : figure.edges;
+    const still = (edges: Edge[]) =>
+      lifted.size ? edges.filter(({ from, to }) => !lifted.has(from) && !lifted.has(to)) : edges;
     const strength = (shown.length > 1500 ? 0.15 : 0.26) / (lit ? 3 : 1);
-    const crosses = ({ from, to }: Edge) => figure.style === "islands" && from.group !== to.group;
-    const { inner = [], outer = [] } = Object.groupBy(edges, (edge) =>
-      crosses(edge) ? "outer" : "inner",
-    );
-    let work = shown.length + this.edges(inner, theme.muted, strength);
-    work += this.edges(outer, theme.muted, strength / 2);
-    this.edges(figure.likenesses.filter(isStill), theme.muted, lit ? 0.2 : 0.55, [3, 4]);
+    let work = shown.length + (figure.nodes.length + figure.scene.links.length) / 100;
+    work += this.edges(still(figure.edges), theme.muted, strength);
+    work += this.edges(still(figure.bridges), theme.muted, strength / 2);
+    this.edges(still(figure.likenesses), theme.muted, lit ? 0.2 : 0.55, [3, 4]);
     const [only] = selected.size === 1 ? [...selected].map((one) => figure.byPath.get(one)) : [];
     if (only && !lifted.has(only)) work += this.spokes(only);
     if (lit) this.nodes(shown, FAINT);
