@@ -59,8 +59,8 @@ def in_history(ibid, script):
 def test_a_day_is_gathered_from_tasks_dates_and_people(ibid):
     notes = {
         "People/Ada Byron.md": "---\ntype: person\n---\n# Ada Byron\n",
-        f"{day()}.md": "- 2pm 1:1 with Ada\n- 09:30 Stand-up with @tom\n- Slept badly.\n- [ ] Buy stamps\n",
-        f"1-1s/Ada {day(-14)}.md": "With [[Ada Byron]]. She wants a new desk.\n\n- [ ] Order the desk\n",
+        f"{day()}.md": "- 2pm 1:1 with Ada\n- 09:30 Stand-up with @tom\n- Wet.\n- [ ] Buy stamps\n",
+        f"1-1s/Ada {day(-14)}.md": "With [[Ada Byron]].\n\n- [ ] Order the desk\n",
         f"{day()} Budget review.md": "---\ntime: 16:00\n---\n# Budget review\n\nAt 12:00 we eat.\n",
         "House.md": f"The boiler is serviced on {day()} at 11:00. The warranty ends on {day()}.\n",
         "Fresh.md": f"---\ncreated: {day()}\nupdated: {day()} 08:00\n---\nOnly written today.\n",

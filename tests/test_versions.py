@@ -62,7 +62,7 @@ def test_outside_edits_moves_and_deletions(ibid):
     first = b"\xef\xbb\xbfone\r\ntwo"
     note = ibid.write("a.md", first)
     index(ibid)
-    assert not list(ibid.home.rglob("versions.db"))
+    assert not listed(ibid)
     note.touch()
     assert listed(ibid, "a") == []
     ibid.write("a.md", "second")

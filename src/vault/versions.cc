@@ -1,6 +1,5 @@
 #include "vault/versions.h"
 
-#include <sys/stat.h>
 #include <zstd.h>
 
 #include <array>
@@ -11,7 +10,6 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/migrate.h"
-#include "base/text.h"
 #include "document/extract.h"
 
 namespace ibid {
@@ -165,11 +163,6 @@ class Batch {
 
 }  // namespace
 
-std::optional<std::int64_t> last_touched(const Path& file) {
-  struct stat status{};
-  return stat(file.c_str(), &status) == 0 ? std::optional(status.st_ctime) : std::nullopt;
-}
-
 std::int64_t Versions::clock() {
   using namespace std::chrono;
   return floor<seconds>(system_clock::now()).time_since_epoch().count();
@@ -281,45 +274,10 @@ std::vector<std::string> Versions::former_paths(std::string_view path) {
   return texts_in(rows.with(path));
 }
 
-std::int64_t Versions::reach() { return database_.integer("SELECT at FROM reach"); }
-
 std::vector<Version> Versions::since(std::int64_t time) {
   Statement rows = database_.prepare(
       formatted("SELECT {} FROM versions WHERE until >= ? ORDER BY id", kColumns));
   return versions_in(rows.with(time));
-}
-
-std::vector<Arrival> Versions::arrivals_since(std::int64_t time) {
-  Statement rows = database_.prepare("SELECT * FROM arrivals WHERE at >= ? ORDER BY rowid");
-  std::vector<Arrival> arrivals;
-  for (rows.with(time); rows.next();) {
-    arrivals.emplace_back(std::string(rows.text(0)), rows.integer(1), std::string(rows.text(2)),
-                          std::string(rows.text(3)), rows.integer(4));
-  }
-  return arrivals;
-}
-
-Visit Versions::last_visit(std::string_view path) {
-  Statement row = database_.prepare("SELECT at, hash, dismissed FROM visits WHERE path = ?");
-  if (!row.with(path).next()) return {};
-  Visit visit{row.integer(0), std::string(row.text(1))};
-  for (const std::string_view key : split(row.text(2), ' ')) {
-    if (!key.empty()) visit.dismissed.emplace_back(key);
-  }
-  return visit;
-}
-
-void Versions::keep_visit(std::string_view path, std::string_view hash) {
-  database_
-      .prepare(
-          "INSERT INTO visits VALUES (?, ?, ?, '') ON CONFLICT DO UPDATE SET at = ?2, hash = ?3")
-      .run(path, now_, hash);
-}
-
-void Versions::set_dismissed(std::string_view path, const std::vector<std::string>& keys) {
-  database_
-      .prepare("INSERT INTO visits VALUES (?, 0, '', ?) ON CONFLICT DO UPDATE SET dismissed = ?2")
-      .run(path, join(keys, " "));
 }
 
 void Versions::prune(int days, std::int64_t max_bytes) {
