@@ -118,10 +118,7 @@ def test_small_edits_move_nothing_else_and_a_new_subject_gets_a_topic(ibid):
         paths -= {renamed, deleted, rewritten}
         paths.add({"Sou": "Renamed.md", "Sai": "New.md", "Inv": rewritten}[label[:3]])
     after = by_id(ibid)
-    assert {id: paths for id, (_, paths) in after.items()} == {
-        id: paths for id, (_, paths) in before.items()
-    }
-    assert all(after[id][0][:3] == before[id][0][:3] for id in before)
+    assert after == before
 
     bees = write_notes(ibid, {"bees": "hive honey queen swarm pollen wax"}, each=4)["bees"]
     grown = by_id(ibid)

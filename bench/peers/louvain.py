@@ -30,7 +30,7 @@ def main(listing: str, vector_file: str) -> dict[str, float]:
         rows = numpy.arange(len(cosines))
         cosines[rows, rows + first] = -1
         nearest = numpy.argpartition(cosines, -_NEIGHBOURS, axis=1)[:, -_NEIGHBOURS:]
-        edges += zip((rows + first).repeat(_NEIGHBOURS).tolist(), nearest.ravel().tolist())
+        edges += numpy.column_stack([(rows + first).repeat(_NEIGHBOURS), nearest.ravel()]).tolist()
         weights += numpy.take_along_axis(cosines, nearest, axis=1).clip(0).ravel().tolist()
     groups = igraph.Graph(n=len(notes), edges=edges).community_multilevel(weights=weights)
     return {"seconds": time.perf_counter() - start, "topics": len(groups)}

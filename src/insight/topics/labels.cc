@@ -26,7 +26,7 @@ constexpr std::size_t kKeywords = 8;
 constexpr std::size_t kKeywordsInLabel = 3;
 constexpr std::size_t kNotesSampled = 16;
 constexpr std::size_t kBytesSampled = 1'500;
-constexpr float kStayingPower = 1.25F;
+constexpr std::ptrdiff_t kStaysAmongBest = 10;
 // Who takes part says less than what in.
 constexpr float kWorthOfName = 0.55F;
 constexpr std::uint32_t kNoTopic = UINT32_MAX;
@@ -235,18 +235,34 @@ void read_sample(Spellings& spellings, const Note& note) {
   }
 }
 
+bool still_fits(std::string_view keyword, const std::vector<Candidate>& candidates) {
+  auto best = candidates.end();
+  for (const std::string& stem : stems_in(keyword)) {
+    const auto found = std::ranges::find(candidates, stem, &Candidate::stem);
+    if (found == candidates.end()) return false;
+    best = std::min(best, found);
+  }
+  return best != candidates.end() && best - candidates.begin() < kStaysAmongBest;
+}
+
 std::vector<std::string> keywords_from(const std::vector<Candidate>& candidates,
-                                       const Spellings& spellings) {
+                                       const Spellings& spellings,
+                                       std::span<const std::string> earlier) {
   std::vector<std::string> keywords;
   std::vector<std::string> said;
+  const auto add = [&](std::string keyword) {
+    const auto stems = stems_in(keyword);
+    if (stems.empty() || std::ranges::find_first_of(stems, said) != stems.end()) return;
+    said.append_range(stems);
+    keywords.push_back(std::move(keyword));
+  };
+  for (const std::string& keyword : earlier.first(std::min(earlier.size(), kKeywordsInLabel))) {
+    if (still_fits(keyword, candidates)) add(keyword);
+  }
   for (const Candidate& candidate : candidates) {
     if (keywords.size() == kKeywords) break;
     std::string keyword = spellings.of(candidate.stem);
-    const auto stems = stems_in(keyword);
-    if (keyword.size() == 2 && is_lower(keyword.back())) continue;
-    if (stems.empty() || std::ranges::find_first_of(stems, said) != stems.end()) continue;
-    said.append_range(stems);
-    keywords.push_back(std::move(keyword));
+    if (keyword.size() != 2 || !is_lower(keyword.back())) add(std::move(keyword));
   }
   return keywords;
 }
@@ -290,9 +306,7 @@ void label_topics(std::span<Topic* const> topics, const Snapshot& snapshot,
     check_stop(monitor.stop);
     monitor.report({.done = i, .total = topics.size()});
     Topic& topic = *topics[i];
-    const auto earlier = stems_in(topic.label);
     for (Candidate& candidate : candidates[i]) {
-      if (std::ranges::contains(earlier, candidate.stem)) candidate.score *= kStayingPower;
       if (names.contains(candidate.stem)) candidate.score *= kWorthOfName;
     }
     std::ranges::stable_sort(candidates[i], std::greater(), &Candidate::score);
@@ -301,11 +315,10 @@ void label_topics(std::span<Topic* const> topics, const Snapshot& snapshot,
     for (std::size_t n = 0; n < sampled; ++n) {
       read_sample(spellings, *snapshot.read(members[i][n * members[i].size() / sampled]));
     }
-    topic.keywords = keywords_from(candidates[i], spellings);
-    if (std::string label = label_from(topic.keywords); label.empty()) {
-      topic.label = members[i].empty() ? "" : snapshot.read(members[i].front())->document.title;
-    } else if (!std::ranges::is_permutation(stems_in(label), earlier)) {
-      topic.label = std::move(label);
+    topic.keywords = keywords_from(candidates[i], spellings, topic.keywords);
+    topic.label = label_from(topic.keywords);
+    if (topic.label.empty() && !members[i].empty()) {
+      topic.label = snapshot.read(members[i].front())->document.title;
     }
   }
 }

@@ -229,7 +229,7 @@ Topics without_closed(const Topics& topics, const Snapshot& snapshot,
   std::vector<Topic*> changed;
   for (Topic& topic : open.topics) {
     if (!topic.partial) continue;
-    topic.label.clear();
+    topic.keywords.clear();
     changed.push_back(&topic);
   }
   if (changed.empty()) return open;
