@@ -29,7 +29,9 @@ bool is_own(const Cue& cue) { return cue.place <= Place::tail; }
 bool says_nothing(const Cue& cue) {
   return cue.role == Role::light || cue.role == Role::implied || cue.role == Role::limit;
 }
-bool can_name(const Cue& cue) { return cue.name || cue.role == Role::plain; }
+bool can_name(const Cue& cue) {
+  return cue.role == Role::plain || (cue.name && cue.role != Role::light);
+}
 
 std::string text_of(Cues cues) {
   std::string text;
@@ -228,7 +230,13 @@ bool may_be_two_events(const Assertion& a, const Assertion& b, Cues shared) {
          !std::ranges::contains(shared, Role::attribute, &Cue::role);
 }
 
-bool have_one_heading(const Assertion& a, const Assertion& b, Cues subject) {
+bool is_under_other_name(const Assertion& one, const Assertion& other) {
+  return std::ranges::any_of(one.cues, [&](const Cue& cue) {
+    return cue.place == Place::heading && cue.name && find_cue(other.cues, cue.id) == nullptr;
+  });
+}
+
+bool shares_heading(const Assertion& a, const Assertion& b, Cues subject) {
   return std::ranges::any_of(a.cues, [&](const Cue& cue) {
     return cue.place == Place::heading && cue.role == Role::plain &&
            find_cue(subject, cue.id) == nullptr &&
@@ -275,11 +283,14 @@ std::optional<Matter> common_matter(const Assertion& a, const Assertion& b,
   const bool is_slight =
       a.kind == StatedKind::date ||
       (is_number && (a.kind == StatedKind::amount || b.kind == StatedKind::amount));
-  const bool is_title = subject.cues[0].place == Place::title;
+  const bool is_title = subject.cues[0].place == Place::title && !(x.implicit && y.implicit);
   const bool is_proper = is_title || std::ranges::any_of(subject.cues, &Cue::capital);
   const bool stands_alone =
       a.kind == StatedKind::date && is_exact && loose == 0 && (subject.cues.size() > 1 || is_title);
-  if (is_number ? telling == 0 : x.implicit && y.implicit && shared.empty()) return std::nullopt;
+  const bool is_bare_limit =
+      !is_slight && is_exact && loose == 0 && !x.implicit && !y.implicit && !subject.common;
+  if (is_number ? telling == 0 && !is_bare_limit : x.implicit && y.implicit && shared.empty())
+    return std::nullopt;
   const bool is_local = subject.common || a.tentative || b.tentative;
   if (near > telling + 1 || near + further > (2 * telling) + 2 ||
       (is_local && near + further > telling) || (is_slight && shared.empty() && !stands_alone)) {
@@ -299,11 +310,11 @@ std::optional<Matter> common_matter(const Assertion& a, const Assertion& b,
        (telling < 2 && (is_slight || x.implicit || y.implicit) && a.kind != StatedKind::limit));
 
   // Notes written to one pattern say the same of different things, which only their titles name.
-  const bool is_parallel =
-      !is_title &&
-      ((a.tentative && b.tentative) || (is_number && (!is_proper || a.tentative || b.tentative)) ||
-       (have_one_heading(a, b, subject.cues) &&
-        (subject.common || !is_proper || x.implicit || y.implicit)));
+  const bool is_parallel = (a.tentative && b.tentative) ||
+                           (!is_title && is_number && (!is_proper || a.tentative || b.tentative)) ||
+                           (!is_title && shares_heading(a, b, subject.cues) &&
+                            (subject.common || !is_proper || x.implicit || y.implicit ||
+                             (is_under_other_name(a, b) && is_under_other_name(b, a))));
 
   return Matter{.subject = text_of(subject.cues),
                 .about = text_of(shared),

@@ -1,20 +1,17 @@
 #include "insight/facts/contradictions.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <limits>
 #include <map>
 #include <set>
 
 #include "base/clock.h"
 #include "base/hash.h"
-#include "base/text.h"
-#include "document/scanning.h"
 #include "index/fact_terms.h"
-#include "index/link_terms.h"
 #include "index/name_terms.h"
 #include "insight/facts/comparison.h"
 #include "insight/facts/shelf.h"
+#include "insight/facts/ties.h"
 
 namespace ibid {
 namespace {
@@ -23,6 +20,7 @@ using facts::Agreement;
 using facts::Matter;
 using facts::Shelf;
 using facts::Shelved;
+using facts::Tie;
 
 constexpr std::size_t kEverything = std::numeric_limits<std::size_t>::max();
 constexpr std::size_t kFewNotes = 20;
@@ -31,59 +29,15 @@ constexpr std::size_t kMostRivals = 32;
 constexpr std::size_t kMostValues = 3;
 constexpr std::size_t kMostPairs = 5;
 
-enum class Tie : std::uint8_t { none, contradicts, explains };
-
-bool leads_to(const Link& link, const Note& from, const Note& to) {
-  if (link.external || link.target.empty()) return false;
-  const std::string target = link_stem(link.target);
-  const std::string stem = link_stem(to.path);
-  const auto ends_in = [](std::string_view path, std::string_view end) {
-    return !end.empty() &&
-           (path == end || (path.ends_with(end) && path[path.size() - end.size() - 1] == '/'));
-  };
-  return ends_in(stem, target) || ends_in(target, stem) ||
-         ends_in(folder_stood_for(stem), target) ||
-         link_stem((Path(from.path).parent_path() / link.target).lexically_normal().native()) ==
-             stem ||
-         std::ranges::contains(name_keys(to.path, to.document), name_key(link.target));
-}
-
-// By the link's type, or by the words that lead up to it.
-Tie tie_of(const Link& link, const Document& document) {
-  constexpr std::uint32_t kLeadIn = 28;
-  std::string_view before =
-      document.slice({link.range.start - std::min(link.range.start, kLeadIn), link.range.start});
-  before = before.substr(before.find_last_of(".\n]") + 1);
-  std::string words = ascii_lower(link.property.empty() ? before : link.property);
-  if (link.syntax == Link::Syntax::html) words += ascii_lower(document.slice(link.range));
-  if (words.contains("contradict")) return Tie::contradicts;
-  const auto says = [&](std::string_view part) { return words.contains(part); };
-  const bool explains =
-      std::ranges::any_of(split("supersed,replaces,replaced,obsoletes,source,cite,citing,according "
-                                "to,based on,based_on,based-on,quoted,amends,overrides",
-                                ','),
-                          says);
-  return explains && !says("resource") ? Tie::explains : Tie::none;
-}
-
-Tie tie_between(const Note& from, const Note& to) {
-  Tie tie = Tie::none;
-  for (const Link& link : from.document.links) {
-    const Tie one = tie_of(link, from.document);
-    if (one > tie && leads_to(link, from, to)) tie = one;
-  }
-  return tie;
-}
-
 class Finder {
  public:
   Finder(Index& index, Shelf& shelf, const ContradictionSearch& search)
       : index_(index), shelf_(shelf), search_(search) {}
 
   void look_at(Shelf::Id id) {
-    const Shelved* own = shelf_.get(id);
-    if (own == nullptr || is_closed(own->path)) return;
+    const Shelved* own = &shelf_.get(id);
     std::vector<Rival> rivals = rivals_of(*own);
+    if (rivals.empty() || is_closed(own->path)) return;
     std::vector<const Shelved*> values;
     for (const Rival& rival : rivals) {
       if (rival.matter.doubtful || std::ranges::any_of(values, [&](const Shelved* known) {
@@ -140,7 +94,7 @@ class Finder {
     for (const auto& [count, id] : counted) {
       if (neighbours.size() == kMostRivals) break;
       if (std::ranges::binary_search(siblings, id)) continue;
-      if (const Shelved* other = shelf_.get(id)) neighbours.push_back(other);
+      neighbours.push_back(&shelf_.get(id));
     }
     return neighbours;
   }
@@ -244,7 +198,7 @@ class Finder {
     const auto there = note_of(second);
     if (!here || !there) return;
     const auto [tie, is_new] = ties_.try_emplace({here.get(), there.get()});
-    if (is_new) tie->second = std::max(tie_between(*here, *there), tie_between(*there, *here));
+    if (is_new) tie->second = facts::tie_between(*here, *there);
     if (tie->second == Tie::explains) return;
 
     const auto stated = [&](const Shelved& fact, const std::shared_ptr<const Note>& note) {
@@ -291,17 +245,25 @@ std::string_view name_of(StatedKind kind) {
 
 Contradictions find_contradictions(Index& index, const ContradictionSearch& search,
                                    const Monitor& monitor) {
-  Shelf shelf(index);
-  const std::size_t unread =
-      shelf.catch_up(monitor, search.wait ? kEverything : kFewNotes, search.paths);
-  std::vector<Shelf::Id> ids = search.paths.empty() ? shelf.all() : std::vector<Shelf::Id>();
-  for (const std::string& path : search.paths) ids.append_range(shelf.of_note(path));
-  Finder finder(index, shelf, search);
-  for (const Shelf::Id id : ids) {
-    check_stop(monitor.stop);
-    finder.look_at(id);
+  Contradictions found;
+  // A damaged file shows only as it is read, and is then made anew.
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    Shelf shelf(index);
+    found.unread_notes =
+        shelf.catch_up(monitor, search.wait ? kEverything : kFewNotes, search.paths);
+    const bool done = shelf.read([&] {
+      std::vector<Shelf::Id> ids = search.paths.empty() ? shelf.all() : std::vector<Shelf::Id>();
+      for (const std::string& path : search.paths) ids.append_range(shelf.of_note(path));
+      Finder finder(index, shelf, search);
+      for (const Shelf::Id id : ids) {
+        check_stop(monitor.stop);
+        finder.look_at(id);
+      }
+      found.pairs = std::move(finder).pairs();
+    });
+    if (done || found.unread_notes > 0) break;
   }
-  return {std::move(finder).pairs(), unread};
+  return found;
 }
 
 void read_facts(Index& index, const Monitor& monitor) {

@@ -81,7 +81,20 @@ Shelved shelved_in(const Statement& row) {
   return {std::string(row.text(1)), std::string(row.text(2)), unpacked(row.text(3))};
 }
 
+std::vector<Shelf::Id> ids_in(Statement& rows) {
+  std::vector<Shelf::Id> ids;
+  while (rows.next()) ids.push_back(rows.integer(0));
+  return ids;
+}
+
 }  // namespace
+
+struct Shelf::Queries {
+  Statement all;
+  Statement of_note;
+  Statement with_key;
+  Statement one;
+};
 
 struct Shelf::Reading {
   std::string path;
@@ -106,21 +119,18 @@ Shelf::Backlog Shelf::backlog() {
   Catalog catalog(index_.folder());
   Backlog backlog{.stamp = formatted("{} {} {}", snapshot_->revision(), catalog.digest(),
                                      snapshot_->conventions().fingerprint())};
-  const auto writes = store_.get("writes");
-  has_tables_ = writes.has_value();
+
   if (store_.get("stamp") == backlog.stamp) return {};
 
   std::unordered_map<std::string, std::int64_t> known;
-  if (has_tables_) {
-    store_.use(false, [&](Database& database) {
-      known.clear();
-      if (database.integer("SELECT count(*) FROM results") == 0) return;
-      backlog.writes = database.integer(kWrites);
-      for (Statement rows = database.prepare("SELECT path, version FROM notes"); rows.next();) {
-        known.emplace(rows.text(0), rows.integer(1));
-      }
-    });
-  }
+  store_.use(false, [&](Database& database) {
+    known.clear();
+    if (database.integer("SELECT count(*) FROM results") == 0) return;
+    backlog.writes = database.integer(kWrites);
+    for (Statement rows = database.prepare("SELECT path, version FROM notes"); rows.next();) {
+      known.emplace(rows.text(0), rows.integer(1));
+    }
+  });
   const std::vector<Snapshot::Part>& parts = snapshot_->parts();
   for (FileRecord& file : catalog.files()) {
     if (file.segment == 0) continue;
@@ -172,7 +182,6 @@ void Shelf::write(std::span<const Reading> readings, Backlog& backlog, bool last
       database.prepare("INSERT INTO results VALUES ('stamp', ?)").run(backlog.stamp);
     }
     transaction.commit();
-    has_tables_ = true;
   });
 }
 
@@ -206,60 +215,56 @@ std::size_t Shelf::catch_up(const Monitor& monitor, std::size_t most,
 
 std::size_t Shelf::unread() { return backlog().notes.size(); }
 
+bool Shelf::read(const std::function<void()>& work) {
+  bool done = false;
+  store_.use(false, [&](Database& database) {
+    const Transaction consistent(database, Transaction::Mode::read);
+    if (database.integer("SELECT count(*) FROM results") == 0) return;
+    Queries queries{database.prepare("SELECT * FROM facts ORDER BY id"),
+                    database.prepare("SELECT id FROM facts WHERE path = ? ORDER BY id"),
+                    database.prepare(formatted(
+                        "SELECT fact FROM keys WHERE key = ? ORDER BY fact LIMIT {}", kCommon + 1)),
+                    database.prepare("SELECT * FROM facts WHERE id = ?")};
+    queries_ = &queries;
+    work();
+    queries_ = nullptr;
+    done = true;
+  });
+  return done;
+}
+
 std::vector<Shelf::Id> Shelf::all() {
   std::vector<Id> all;
-  use_tables([&](Database& database) {
-    for (Statement rows = database.prepare("SELECT * FROM facts ORDER BY id"); rows.next();) {
-      const Id id = all.emplace_back(rows.integer(0));
-      const Shelved& one = by_id_[id] = shelved_in(rows);
-      by_note_[one.path].push_back(id);
-      for (const std::int64_t key : keys_of(one.assertion)) {
-        if (std::vector<Id>& ids = by_key_[key]; ids.size() <= kCommon) ids.push_back(id);
-      }
+  for (Statement& rows = queries_->all.with(); rows.next();) {
+    const Id id = all.emplace_back(rows.integer(0));
+    const Shelved& one = by_id_[id] = shelved_in(rows);
+    by_note_[one.path].push_back(id);
+    for (const std::int64_t key : keys_of(one.assertion)) {
+      if (std::vector<Id>& ids = by_key_[key]; ids.size() <= kCommon) ids.push_back(id);
     }
-  });
-  has_all_ = true;
+  }
   return all;
-}
-
-void Shelf::use_tables(const std::function<void(Database&)>& work) {
-  if (!has_tables_ || has_all_) return;
-  // Should the file prove damaged, it is gone by the second attempt.
-  store_.use(false, work);
-}
-
-std::vector<Shelf::Id> Shelf::ids(std::string_view sql, const auto& value) {
-  std::vector<Id> found;
-  use_tables([&](Database& database) {
-    Statement rows = database.prepare(sql);
-    for (rows.with(value); rows.next();) found.push_back(rows.integer(0));
-  });
-  return found;
 }
 
 const std::vector<Shelf::Id>& Shelf::of_note(const std::string& path) {
   const auto [place, is_new] = by_note_.try_emplace(path);
-  if (is_new) place->second = ids("SELECT id FROM facts WHERE path = ? ORDER BY id", path);
+  if (is_new) place->second = ids_in(queries_->of_note.with(path));
   return place->second;
 }
 
 const std::vector<Shelf::Id>& Shelf::with_key(std::int64_t key) {
-  static const std::string sql =
-      formatted("SELECT fact FROM keys WHERE key = ? ORDER BY fact LIMIT {}", kCommon + 1);
   const auto [place, is_new] = by_key_.try_emplace(key);
-  if (is_new) place->second = ids(sql, key);
+  if (is_new) place->second = ids_in(queries_->with_key.with(key));
   return place->second;
 }
 
-const Shelved* Shelf::get(Id id) {
-  if (!by_id_.contains(id)) {
-    use_tables([&](Database& database) {
-      Statement row = database.prepare("SELECT * FROM facts WHERE id = ?");
-      if (row.with(id).next()) by_id_[id] = shelved_in(row);
-    });
+const Shelved& Shelf::get(Id id) {
+  const auto [place, is_new] = by_id_.try_emplace(id);
+  if (is_new) {
+    if (!queries_->one.with(id).next()) fail(Fault::damaged, "a stored fact is missing");
+    place->second = shelved_in(queries_->one);
   }
-  const auto found = by_id_.find(id);
-  return found == by_id_.end() ? nullptr : &found->second;
+  return place->second;
 }
 
 }  // namespace ibid::facts

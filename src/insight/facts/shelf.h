@@ -36,29 +36,31 @@ class Shelf {
 
   std::size_t unread();
 
+  // Runs `work`, which sees one state of the file and alone may use the calls below. False if the
+  // file has gone or proved damaged.
+  bool read(const std::function<void()>& work);
+
   // Takes everything into memory, which is quicker than asking for each.
   std::vector<Id> all();
   // References last as long as the shelf.
   const std::vector<Id>& of_note(const std::string& path);
   // The first kCommon + 1.
   const std::vector<Id>& with_key(std::int64_t key);
-  // Null if another process has just removed it.
-  const Shelved* get(Id id);
+  const Shelved& get(Id id);
 
  private:
   struct Backlog;
   struct Reading;
+  struct Queries;
 
   Backlog backlog();
   void write(std::span<const Reading> readings, Backlog& backlog, bool last);
-  void use_tables(const std::function<void(Database&)>& work);
-  std::vector<Id> ids(std::string_view sql, const auto& value);
 
   Index& index_;
   InsightStore store_;
   std::shared_ptr<const Snapshot> snapshot_;
-  bool has_tables_ = false;
-  bool has_all_ = false;
+  Queries* queries_ = nullptr;  // During read().
+
   std::unordered_map<Id, Shelved> by_id_;
   std::unordered_map<std::string, std::vector<Id>> by_note_;
   std::unordered_map<std::int64_t, std::vector<Id>> by_key_;

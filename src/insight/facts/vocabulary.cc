@@ -30,7 +30,7 @@ constexpr auto kEntries = std::to_array<Entry>({
      "every interval frequency cadence cycle apart,respond response reply answer"},
     {Domain::duration, Role::implied, "duration last long length period window time span take,"},
     {Domain::date, Role::attribute,
-     "deadline due no+later submit+by hand+in,"
+     "deadline due no+later submit hand+in,"
      "launch release ship go+live golive roll+out rollout debut come+out publish ga,"
      "start begin commence open kickoff kick+off effective take+effect into+effect,"
      "end finish close conclude expire expiry expiration until through lapse run+out complete "
