@@ -53,7 +53,7 @@ def test_links_are_broken_only_if_they_lead_to_nothing(ibid):
         {"kind": "orphans", "path": "Selfish.md"},
     ]
     ibid.write("Gone.md", "[[Alone]] [[Selfish]]\n")
-    assert ibid.run("problems").stdout.split() == "Broken links (1) Home.md lost.png".split()
+    assert ibid.run("problems").stdout.split() == ["Broken", "links", "(1)", "Home.md", "lost.png"]
     assert "one of" in ibid.run("problems", "worries", status=2).stderr
 
 
@@ -200,3 +200,11 @@ def test_a_model_that_agrees_to_everything_is_not_believed(doubtful, scripted):
     scripted.requests.clear()
     assert "misjudges" in doubtful.run("index", "--insights").stderr
     assert not scripted.requests and not problems(doubtful, "contradictions")
+
+
+def test_a_note_that_cannot_hold_a_link_is_named_by_the_other(notes):
+    (notes.vault / "Team/Review.md").unlink()
+    notes.write("Team/Review.txt", "We set the Gateway timeout to 45 min.\n")
+    notes.run("settle", only_pair(notes)["id"], "older")
+    assert "superseded_by" in (notes.vault / "Ops/Runbook.md").read_text()
+    assert not problems(notes, "contradictions")
