@@ -18,7 +18,7 @@ namespace ibid {
 namespace {
 
 constexpr std::size_t kMaxRunning = 32;
-constexpr std::size_t kMaxChosenNotes = 10'000;
+constexpr std::size_t kMaxChosenNotes = 2'000;
 constexpr std::size_t kMaxSelectedNotes = 200;
 constexpr std::size_t kMaxSteeringBytes = 4000;
 constexpr Millis kStopPatience{5000};

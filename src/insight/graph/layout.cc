@@ -111,6 +111,7 @@ std::vector<PlanePoint> lay_out(std::span<const LayoutNode> nodes, std::span<con
     const Island& island = islands[number];
     if (!island.middle) continue;
     std::vector<PlanePoint> own;
+    own.reserve(island.nodes.size());
     for (const std::uint32_t node : island.nodes)
       own.push_back(leanings[node] * (1 / degrees[node]));
     own = settle(own, inner[number], stop);

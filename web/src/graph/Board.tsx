@@ -31,7 +31,7 @@ import { useScene, type Source } from "./useScene";
 import "./graph.css";
 
 // The server's limit.
-const MOST_ASKED = 10_000;
+const MOST_ASKED = 2000;
 const legendOpen = remembered("graphLegend", false);
 
 function askAbout(vault: string, nodes: Node[]) {
