@@ -95,7 +95,7 @@ class QueryAnswer {
     if (turn_.reach.vaults.size() > 1) text += " in " + as_text(vault.root().filename().native());
     text += result.rows.empty() ? ".\n" : ":\n\n";
     for (const QueryRow& row : result.rows) {
-      const std::string line = line_of(result, row, false);
+      std::string line = line_of(result, row, false);
       if (!row.place) {
         text += formatted("- {}\n", as_text(line));
         continue;
@@ -105,11 +105,8 @@ class QueryAnswer {
       const int number = static_cast<int>(answer_.sources.size()) + 1;
       answer_.sources.push_back({number, span, true});
       const bool names_note = result.query.source.text == "notes" && line.contains(title);
-      text += formatted("- {} [{}]\n",
-                        as_text(names_note     ? line
-                                : line.empty() ? title
-                                               : line + " · " + title),
-                        number);
+      if (!names_note) (line += line.empty() ? "" : " · ") += title;
+      text += formatted("- {} [{}]\n", as_text(line), number);
     }
     if (result.total > result.rows.size()) {
       text += formatted("- and {} more\n", result.total - result.rows.size());

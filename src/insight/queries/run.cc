@@ -275,6 +275,7 @@ class QueryRun {
 
     // Unless told otherwise, the largest first.
     std::vector<std::pair<std::size_t, bool>> order;
+    order.reserve(query_.order.size());
     for (const auto& [word, descending] : query_.order)
       order.emplace_back(total_named(word), descending);
     if (order.empty() && query_.group) order.emplace_back(1, true);

@@ -94,7 +94,7 @@ std::string field_key(std::string_view name);
 // Of a field with one value, or none if that is empty.
 template <typename Read>
 auto one(Read read) {
-  return [read](Item item, Values& values) {
+  return [read = std::move(read)](Item item, Values& values) {
     if (const auto value = read(item); !value.empty()) values.emplace_back(value);
   };
 }

@@ -21,6 +21,7 @@ std::vector<QueriedProblem> problems_of(VaultAccess& vault, std::string_view kin
   std::ranges::replace(search.kind, '_', '-');
   ProblemList found = find_problems(vault, search, {.stop = stop});
   std::vector<QueriedProblem> all;
+  all.reserve(found.contradictions.pairs.size());
   for (const Contradiction& pair : found.contradictions.pairs) {
     all.push_back({pair.here.span.note->path,
                    formatted("{}: {} here, {} in {}", matter_of(pair), pair.here.value,
@@ -85,7 +86,7 @@ Outcome query_vault(ToolContext& context, const Arguments& arguments) {
 
 }  // namespace
 
-QueriedVault queried(VaultAccess& vault, std::stop_token stop) {
+QueriedVault queried(VaultAccess& vault, const std::stop_token& stop) {
   return {.root = vault.writable().root,
           .index = vault.index(),
           .cache = vault.cache(),
