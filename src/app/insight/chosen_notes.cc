@@ -60,8 +60,8 @@ std::vector<NoteRef> notes_to_read(const TurnRecord& turn, const VaultFinder& fi
   std::ranges::sort(order);
   if (chosen.size() > kMostOpened) {
     order.resize(kBest);
-    on_event({Event::Kind::notice, formatted("The {} were searched, and only the best were read.",
-                                             count_of(chosen.size(), "chosen note"))});
+    on_event({Event::Kind::notice, formatted("The {} were searched, and the best {} were taken.",
+                                             count_of(chosen.size(), "chosen note"), kBest)});
   }
   std::vector<NoteRef> notes;
   notes.reserve(order.size());

@@ -132,9 +132,12 @@ PinnedReading read_pinned(std::span<const Pinned> pinned, const Query& query, st
   }
   if (notes.size() < given || reading.notices.size() - told > kMostNotices) {
     reading.notices.resize(told);
-    reading.notices.push_back(formatted(
-        "These notes are too much to read whole; the passages that fit best were taken from {}.",
-        notes.size() < given ? count_of(notes.size(), "note") : "each"));
+    reading.notices.push_back(notes.size() < given
+                                  ? formatted("There is room for only {} of {} notes; those that "
+                                              "fit the question best were read.",
+                                              notes.size(), given)
+                                  : "These notes are too long to read whole; the passages that fit "
+                                    "the question best were read.");
   }
   return reading;
 }
