@@ -103,8 +103,11 @@ Subject run_named(const Assertion& one, const Assertion& other, const IsNamed& i
       if (is_heading && twin->place == Place::title) break;
       proper = proper || (cue.name && !is_heading) || (twin->place == Place::title && !is_heading);
       const Cues run = cues.subspan(first, end + 1 - first);
-      const Subject subject{
-          run, (run.size() == 1 && !capitals) || (is_heading && twin->place == Place::heading)};
+      // Only a whole heading names what is under it in both, and never that of a mere number.
+      const bool heads_both = is_heading && twin->place == Place::heading;
+      const bool is_section =
+          domain_of(one) != Domain::other && name_around(cues, &cue).size() == run.size();
+      const Subject subject{run, (run.size() == 1 && !capitals) || (heads_both && !is_section)};
       if (subject.weight() > best.weight() && std::ranges::any_of(run, can_name) &&
           ((capitals && proper) || is_named(text_of(run), !subject.common && !is_heading))) {
         best = subject;

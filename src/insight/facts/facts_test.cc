@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <fstream>
 #include <random>
 
 #include "base/testing.h"
@@ -18,7 +19,10 @@ class FactVault {
   FactVault() { write("Harbor.md", "Our deploy tool.\n"); }
 
   void write(const std::string& path, std::string_view text) {
-    scratch_.write("notes/" + path, text);
+    // Scratch::write() would wait for the disk each time.
+    const Path file = scratch_.path() / "notes" / path;
+    std::filesystem::create_directories(file.parent_path());
+    std::ofstream(file) << text;
   }
   void remove(const std::string& path) {
     std::filesystem::remove(scratch_.path() / "notes" / path);
@@ -45,14 +49,27 @@ class FactVault {
 // "<>".
 TEST(Facts, DisagreeOnlyAboutTheSameThing) {
   FactVault vault;
-  const std::string examples = read_file(IBID_SOURCE_DIR "/src/insight/facts/examples.txt");
-  for (const std::string_view line : split(trim(examples), '\n')) {
-    std::string texts(line.substr(2));
+  const std::string text = read_file(IBID_SOURCE_DIR "/src/insight/facts/examples.txt");
+  const auto lines = split(trim(text), '\n');
+  // All share one vault, so each gets names of its own.
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const std::string tag = {"bcdfgklmnprtvz"[i % 14], "aiou"[i / 14 % 4], "bkmptvz"[i / 56]};
+    std::string texts(lines[i].substr(2));
     std::ranges::replace(texts, '\\', '\n');
+    for (const std::string_view name : {"Harbor", "Jetty", "first-note", "second-note"}) {
+      for (std::size_t at = 0; (at = texts.find(name, at)) != std::string::npos;) {
+        texts.insert(at += name.size(), tag);
+      }
+    }
     const std::size_t middle = texts.find(" <> ");
-    vault.write("one.md", texts.substr(0, middle));
-    vault.write("two.md", texts.substr(middle + 4));
-    EXPECT_EQ(vault.find().size(), line[0] == '+' ? 1 : 0) << line;
+    vault.write(formatted("Harbor{}.md", tag), "Our deploy tool.");
+    vault.write(formatted("{}/first-note{}.md", i, tag), texts.substr(0, middle));
+    vault.write(formatted("{}/second-note{}.md", i, tag), texts.substr(middle + 4));
+  }
+  std::vector<int> flagged(lines.size());
+  for (const Contradiction& pair : vault.find()) ++flagged.at(std::stoi(pair.here.span.note->path));
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    EXPECT_EQ(flagged[i], lines[i][0] == '+' ? 1 : 0) << lines[i];
   }
 }
 

@@ -140,9 +140,12 @@ void Phrase::add_owners(std::vector<Found>& values) const {
     Stretch name;
     const bool is_noun =
         is(at, "owner owners ownership dri maintainer maintainers lead leader manager contact");
-    if (word(next) == "by" || (word(at) == "belongs" && word(next) == "to") ||
+    if (word(next) == "by" || (is(at, "belongs assigned") && word(next) == "to") ||
         (word(at) == "responsibility" && word(next) == "of")) {
       name = name_from(next + 1);
+    } else if (word(at) == "responsibility" && word(at - 2) == "'") {
+      // "Nadia's responsibility".
+      for (name = {at - 2, at - 2}; is_name_part(name.first - 1);) --name.first;
     } else if (is_noun) {
       if (is(at - 1, "a an co")) continue;
       if (is(at, "owner dri") && is(at - 1, "— - ( , |")) name = name_from(next);
@@ -159,7 +162,7 @@ void Phrase::add_owners(std::vector<Found>& values) const {
       continue;  // Somebody did, once.
     } else if (word(at) == "charge") {
       if (word(at - 1) == "in") name = name_before(at - 1);
-    } else if (!is(at, "run belongs") &&
+    } else if (!is(at, "run belongs assigned") &&
                (!is(at, "runs answers") || is(next, "the our for") || token(next).capital)) {
       name = name_before(at);
     }

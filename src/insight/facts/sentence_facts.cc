@@ -118,25 +118,37 @@ class SentenceReader {
     return false;
   }
 
+  // Whether words from here on turn what follows into a wish, a supposition or the note's own
+  // state.
+  bool hedges(int at, const Found& found) const {
+    const auto reads = [&](std::string_view first, std::string_view second) {
+      return phrase_.is(at, first) && phrase_.is(at + 1, second);
+    };
+    return reads("let", "' us") || (at == 0 && (reads("say", "the a we") || reads("draft", ":"))) ||
+           (phrase_.is(at, "e") && phrase_.is(at + 2, "g")) ||
+           (reads("plan plans planning intend intends going", "to") &&
+            found.kind != StatedKind::date) ||
+           (reads("may", "take") && found.quantity.low.bound == Bound::exact) ||
+           reads("this", "note page document doc draft version revision") || reads("the", "past") ||
+           (reads("used", "to") && !phrase_.is(at - 1, Signal::auxiliary) &&
+            at > end_of_previous(found)) ||
+           (reads("was were", "due planned scheduled supposed") && at > end_of_previous(found));
+  }
+
+  // After the value before this one, to which earlier words belong.
+  int end_of_previous(const Found& found) const {
+    return &found == values_.data() ? -1 : (&found)[-1].tokens.end;
+  }
+
   bool is_asserted(const Found& found, const Clause& clause) const {
-    if (!found.asserted || found.former || clause.conditional) return false;
-    const Stretch upto{0, clause.tokens.end};
-    if (phrase_.is(0, "until") && &clause != clauses_.data()) return false;
-    if (phrase_.has(upto, Signal::unreal) || phrase_.has(clause.tokens, Signal::former))
+    if (!found.asserted || found.former || clause.conditional ||
+        (phrase_.is(0, "until") && &clause != clauses_.data()) ||
+        phrase_.has({0, clause.tokens.end}, Signal::unreal) ||
+        phrase_.has(clause.tokens, Signal::former)) {
       return false;
-    for (int at = 0; at < upto.end; ++at) {
-      if (phrase_.is(at, "let") && phrase_.is(at + 1, "' us")) return false;
-      if (phrase_.is(at, "plan plans planning intend intends going") && phrase_.is(at + 1, "to") &&
-          found.kind != StatedKind::date)
-        return false;
-      if (phrase_.is(at, "e") && phrase_.is(at + 2, "g")) return false;
-      if (phrase_.is(at, "this") &&
-          phrase_.is(at + 1, "note page document doc draft version revision"))
-        return false;
-      if (clause.tokens.has(at) && phrase_.is(at, "used") && phrase_.is(at + 1, "to") &&
-          !phrase_.is(at - 1, Signal::auxiliary)) {
-        return false;
-      }
+    }
+    for (int at = 0; at < clause.tokens.end; ++at) {
+      if (hedges(at, found)) return false;
     }
     if (is_negated(found, clause) && found.quantity.low.bound != Bound::above &&
         !phrase_.is(found.tokens.first - 2, "later")) {
@@ -278,6 +290,13 @@ class SentenceReader {
                  !phrase_.is(at + 1, "over by"));
     }
     to.past = to.past && !present && !phrase_.has(clause.tokens, Signal::decides);
+    // A reading of the moment, whatever its tense.
+    for (int at = clause.tokens.first; at < clause.tokens.end; ++at) {
+      to.past = to.past ||
+                (phrase_.is(at, "has have") && phrase_.is(at + 1, "used spent reached taken") &&
+                 to.kind != StatedKind::owner) ||
+                (phrase_.is(at, "today tonight") && to.kind == StatedKind::duration);
+    }
   }
 
   void settle_bound(const Found& found, const Clause& clause, Assertion& to) const {

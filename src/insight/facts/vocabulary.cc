@@ -20,7 +20,7 @@ struct Entry {
 // The first entry that has a word counts.
 constexpr auto kEntries = std::to_array<Entry>({
     {Domain::duration, Role::lifetime,
-     "timeout time+out give+up abort abandon cut+off hang+up,"
+     "timeout time+out give+up abort abandon close disconnect cut+off hang+up,"
      "retention retain keep store hold preserve remember delete purge erase prune wipe discard "
      "remove drop destroy throw+away go+back clean+up stick+around,"
      "expiry expire expiration valid validity lifetime lifespan ttl life live lapse good+for "
@@ -40,12 +40,13 @@ constexpr auto kEntries = std::to_array<Entry>({
      "depart departure leave,arrive arrival,renew renewal,join hire"},
     {Domain::date, Role::implied, "date day time happen occur hold fall take+place,"},
     {Domain::money, Role::implied,
-     "cost price fee charge pay bill rate come+to sell amount worth subscription,"},
+     "cost price fee charge pay paid bill rate come+to sell amount worth subscription,"},
     {Domain::money, Role::attribute,
      "budget allocate allocation earmark funding set+aside,spend,salary wage earn,"
      "revenue turnover income"},
     {Domain::owner, Role::implied,
-     "owner own ownership responsible responsibility accountable dri charge belong look+after "
+     "owner own ownership responsible responsibility accountable dri charge assign belong "
+     "look+after "
      "take+over maintain maintainer answer,"},
     {Domain::owner, Role::attribute, "lead leader head run manage manager,contact point+of poc,"},
     {Domain::owner, Role::light, "team person sit lie rest"},
@@ -64,7 +65,8 @@ constexpr auto kEntries = std::to_array<Entry>({
     {{},
      Role::qualifier,
      "minimum min least floor smallest shortest lowest,average mean,median,peak,idle inactive "
-     "inactivity,soft,hard,read,write,upload,download,inbound incoming,outbound outgoing,internal,"
+     "inactivity,soft,before+tax,after+tax,read,write,upload,download,inbound incoming,outbound "
+     "outgoing,internal,"
      "external,public,private,cold,warm,hot,first initial,second,third,final,primary,secondary,"
      "incremental,partial,anonymous unauthenticated,guest,admin administrator,paid,child kid,adult,"
      "student,senior,junior,domestic,international,express,urgent emergency,critical,minor,major,"
@@ -86,7 +88,7 @@ constexpr auto kEntries = std::to_array<Entry>({
      "lock lockout lock+out,notify notification,store storage"},
     {{},
      Role::light,
-     "currently current now today still always only just exactly strictly officially simply "
+     "hard currently current now today still always only just exactly strictly officially simply "
      "already new total overall altogether whole entire full single individual one default "
      "standard normal normally regular usual usually typical typically generally production prod "
      "automatically automatic must need require get give go come make put set use run take let "
@@ -107,20 +109,21 @@ constexpr auto kSignals = std::to_array<std::pair<Signal, std::string_view>>({
      "gets get"},
     {Signal::determiner, "the a an our my their its his her your each every this these all any no"},
     {Signal::breaks,
-     "but because although though whereas which who so that while however say says said confirmed "
+     "but because although though whereas which who so that however say says said confirmed "
      "confirms told noted mentioned explained reminded reports reported then"},
-    {Signal::condition, "if when whenever unless where"},
+    {Signal::condition, "if while when whenever unless where"},
     {Signal::unreal,
      "would could might suppose supposing imagine assume assuming hypothetically example propose "
      "proposed proposes proposal proposing suggest suggested suggests suggestion consider "
      "considered considering maybe perhaps wish want wants wanted hope hopes hoping idea whether "
      "wonder wondered asked thought guess rumour rumor myth mistakenly wrongly incorrectly "
-     "think believe claimed discussed debated ideally prefer prefers"},
+     "probably possibly think believe claimed discussed debated ideally prefer prefers"},
     {Signal::former,
      "previously formerly originally initially earlier historically ago former previous"},
     {Signal::decides,
      "agreed decided set raised lowered increased decreased reduced cut changed moved bumped "
-     "extended shortened capped approved fixed settled now pushed slipped postponed rescheduled"},
+     "extended shortened capped approved fixed settled now pushed slipped postponed rescheduled "
+     "budgeted"},
     {Signal::past,
      "was were had did took ran went came spent paid held kept made saw sent sold bought met "
      "left lost gave wrote led yesterday"},
@@ -148,13 +151,13 @@ constexpr auto kSignals = std::to_array<std::pair<Signal, std::string_view>>({
      "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety one half "
      "once twice hundred thousand million dozen hourly daily nightly weekly monthly yearly "
      "annually quarterly minute hour day night week fortnight month quarter year decade noon "
-     "midday midnight january february march april june july august september october november "
+     "midday midnight january february march april may june july august september october november "
      "december monday tuesday wednesday thursday friday saturday sunday mondays tuesdays "
      "wednesdays thursdays fridays saturdays sundays"},
     {Signal::may_name_owner,
      "owner owners owns own owned ownership responsible responsibility accountable dri charge "
      "belongs maintains maintained maintainer maintainers lead leads led leader heads headed runs "
-     "run manages managed manager looks looked answers contact taken took"},
+     "run manages managed manager looks looked answers contact taken took assigned"},
 });
 
 std::uint32_t hashed(std::string_view root) { return static_cast<std::uint32_t>(hash64(root)); }
@@ -206,8 +209,9 @@ Domain domain_of(const Gist& gist) {
 }
 
 std::uint32_t id_of(std::string_view word) {
-  // The stemmer would take these for "stage", "product" and "set".
-  const bool whole = word == "staging" || word == "production" || word == "setting";
+  // The stemmer would take these for "stage", "product", "set" and "pay".
+  const bool whole =
+      word == "staging" || word == "production" || word == "setting" || word == "paid";
   return hashed(whole ? std::string(word) : claims::root_of(word));
 }
 
