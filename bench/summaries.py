@@ -70,7 +70,7 @@ def measure(workspace: Workspace, options: argparse.Namespace) -> Iterator[Figur
             alone.append(ibid.time_answer(_MODEL, question)[0])
             ibid.set("topic-summaries", "off")
             ibid.set("topic-summaries", "on")
-            command = [str(workspace.program), "index", *on_vault]
+            command = [str(workspace.program), "index", "--insights", *on_vault]
             with subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL) as work:
                 time.sleep(chance.uniform(1.5, 7))
                 if work.poll() is not None:

@@ -1,6 +1,7 @@
 """Summaries of notes and folders, and questions about the whole vault."""
 
 import json
+import os
 import re
 import threading
 from datetime import date
@@ -9,6 +10,7 @@ import pytest
 from chatting import Chat
 from conftest import ROOT
 from mcp_client import McpClient
+from running_server import Server, eventually
 
 SYNC = """# Sync
 
@@ -76,7 +78,9 @@ class TestWithNoModel:
         assert not re.search("debug|Who pays|shed", text)
 
     def test_a_digest_has_the_contradictions_that_the_rules_find(self, plain):
-        plain.write("Work/Billing API.md", "# Billing API\n\nThe Billing API timeout is 30 seconds.\n")
+        plain.write(
+            "Work/Billing API.md", "# Billing API\n\nThe Billing API timeout is 30 seconds.\n"
+        )
         plain.write("Work/Handbook.md", "# Handbook\n\nThe Billing API timeout is 2 minutes.\n")
         answer = plain.json("summarise", "--digest", "Work")
         assert re.search(r"## Contradictions\n\n.*30 seconds.*2 minutes", answer["answer"])
@@ -130,7 +134,9 @@ class TestWithAModel:
         assert len(scripted.requests) == 13 and "P4x" in read and "P3x" not in read
 
     def test_a_model_adds_to_a_digest_only_what_the_notes_say(self, plain, scripted):
-        plain.write("Sync.md", "The team will go with Postgres for the queue.\n\n- [x] Buy a rack\n")
+        plain.write(
+            "Sync.md", "The team will go with Postgres for the queue.\n\n- [x] Buy a rack\n"
+        )
         scripted.replies = [
             [
                 "- **Decision:** The team will go with Postgres [1].\n"
@@ -156,6 +162,9 @@ class TestWithAModel:
 def test_a_remote_model_is_priced_and_sent_nothing_that_is_local_only(plain, scripted):
     write_topics(plain)
     plain.write("Bees/Private/Pay.md", "The hive of the queen bee earns zzcoins. [[Bees 1]]\n")
+    plain.write(
+        "Bees/Key.md", "-----BEGIN PRIVATE KEY-----\nzzcoin\n\nzzcoins\n-----END PRIVATE KEY-----\n"
+    )
     plain.env["FAR_API_KEY"] = "far-key-of-the-test"
     address = ("--address", scripted.url, "--key-variable", "FAR_API_KEY")
     plain.run("connection", "add", "mistral", *address, "--no-check")
@@ -210,12 +219,11 @@ class TestTheWholeVault:
     def test_topics_are_summarised_once_and_again_when_members_change(self, plain, scripted):
         write_topics(plain)
         plain.run(*LOCAL, f"{scripted.url}#scripted")
-        plain.run("config", "set", "vectors", "paused")
         assert "still being written" in plain.run("ask", self.THEMES).stderr
 
         def calls_of_index():
             scripted.requests.clear()
-            plain.run("index", status=None)
+            plain.run("index", "--insights", status=None)  # 1, for want of the search model.
             return len(scripted.requests)
 
         assert [calls_of_index(), calls_of_index()] == [2, 0]
@@ -233,6 +241,17 @@ class TestTheWholeVault:
         plain.run("config", "set", "topic-summaries", "off")
         assert not list(plain.home.rglob("*topic-summaries*"))
         assert "are off" in plain.run("ask", self.THEMES).stderr
+
+    def test_the_app_summarises_them_once_the_chat_is_quiet(self, plain, scripted):
+        write_topics(plain)
+        plain.run(*LOCAL, f"{scripted.url}#scripted")
+        with Server(plain, "--vault", plain.vault) as server:
+            turn = Chat(server).ask(self.THEMES)
+            assert "still being written" in turn["notices"][0] and len(scripted.requests) == 1
+            (used,) = plain.home.rglob("chat-used")
+            os.utime(used, (0, 0))
+            server.write("Wake.md", "Nothing much.\n")
+            eventually(lambda: len(scripted.requests) == 3)
 
     def test_no_factual_or_filtered_question_is_taken_for_one(self, plain):
         write_topics(plain)

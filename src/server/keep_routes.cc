@@ -40,7 +40,9 @@ Json written(Workspace& workspace, const OpenVault& vault, const Kept& kept) {
 
 Kept save_as_asked(Keeper& keeper, const Json& body, std::span<const TurnRecord> turns,
                    std::string_view title) {
-  const std::string folder = text_in(body, "folder").value_or(turns.size() == 1 ? keeper.folder_for(turns.front()) : keeper.folder());
+  const std::string folder =
+      text_in(body, "folder")
+          .value_or(turns.size() == 1 ? keeper.folder_for(turns.front()) : keeper.folder());
   const bool remember = body.value("remember", false);
   Kept kept = keeper.save(turns, title, folder, text_in(body, "name").value_or(""));
   if (remember) keeper.remember_folder(folder);
@@ -54,7 +56,8 @@ Json keep_turn(Workspace& workspace, const Request& request) {
   Keeper keeper(workspace.app(), *vault);
   const auto as = text_in(body, "as");
   if (as == "note")
-    return written(workspace, *vault, save_as_asked(keeper, body, {&turn, 1}, Keeper::title_for(turn)));
+    return written(workspace, *vault,
+                   save_as_asked(keeper, body, {&turn, 1}, Keeper::title_for(turn)));
   if (as == "daily") return written(workspace, *vault, keeper.capture(turn));
   if (as != "insert") fail(Fault::usage, "\"as\" is one of note, insert and daily");
   return written(workspace, *vault, keeper.insert(turn, body.at("path").get<std::string>()));

@@ -5,6 +5,7 @@
 #include "app/insight/summary_turn.h"
 #include "app/insight/topic_summaries.h"
 #include "app/turns/turn_search.h"
+#include "base/credentials.h"
 #include "base/text.h"
 #include "grounding/saved/link_writer.h"
 #include "insight/summaries/requests.h"
@@ -59,7 +60,7 @@ std::vector<Chosen> best_topics(const InsightTurn& turn, std::string_view subjec
       continue;
     }
     for (const Gist& gist : typical_notes(*one.vault, one.topic, kQuotedNotes)) {
-      one.points.push_back(quoted_point(gist.best(0).front()));
+      one.points.push_back(key_point(gist));
     }
   }
   return all;
@@ -114,18 +115,18 @@ void list_topics(std::span<const Chosen> chosen, std::size_t total, const EventS
 // The topics are on the screen by now, and answer without it.
 std::string add_conclusion(const InsightTurn& turn, std::span<const Chosen> chosen,
                            const std::string& subject, SummaryPage& page) {
+  const auto model = turn.context.model();
+  if (!model) return "";
   std::vector<std::vector<SummaryPoint>> groups;
   if (!subject.empty()) {
     TurnSearch search(turn.reach, turn.context.on_event, turn.monitor);
+    const Evidence evidence =
+        search.find_evidence(parse_question(subject), {Readership::Kind::user, kSubjectBytes});
     std::vector<SummaryPoint>& found = groups.emplace_back();
-    for (const Span& quote :
-         search.find_evidence(parse_question(subject), {Readership::Kind::user, kSubjectBytes})
-             .quotes) {
-      found.push_back(quoted_point(quote));
+    for (const Span& quote : evidence.quotes) {
+      if (find_credentials(quote.source()).empty()) found.push_back(quoted_point(quote));
     }
   }
-  const auto model = turn.context.model();
-  if (!model) return "";
   const EventSink& on_event = turn.context.on_event;
   on_event({.kind = Event::Kind::model, .model = model.get()});
   std::vector<Span> read;
@@ -139,6 +140,7 @@ std::string add_conclusion(const InsightTurn& turn, std::span<const Chosen> chos
                         model->name())});
   }
   for (const Chosen& one : chosen) groups.push_back(one.points);
+  on_event({Event::Kind::status, "Reading the topics"});
   SummaryWriter writer = writer_for(turn, chosen.front().vault, *model,
                                     summary_limits(model.get(), SummaryShape::overview));
   std::vector<SummaryPoint> points = writer.join(
@@ -178,7 +180,8 @@ std::optional<Answer> answer_from_topics(const InsightTurn& turn) {
   if (chosen.empty()) return std::nullopt;
   if (const auto why = why_from_notes(chosen, turn.app)) on_event({Event::Kind::notice, *why});
   // A search finds more on one subject than a topic's first sentences hold.
-  if (!subject->empty() && std::ranges::none_of(chosen, &Chosen::is_summarised)) return std::nullopt;
+  if (!subject->empty() && std::ranges::none_of(chosen, &Chosen::is_summarised))
+    return std::nullopt;
 
   list_topics(chosen, total, on_event);
   SummaryPage page(on_event);
@@ -189,9 +192,10 @@ std::optional<Answer> answer_from_topics(const InsightTurn& turn) {
   }
   for (const Chosen& one : chosen) {
     page.add(formatted("{}- **{}** ({})", &one == chosen.data() && !subject->empty() ? "" : "\n",
-                       as_plain_markdown(one.topic.label), count_of(one.topic.notes.size(), "note")));
+                       as_plain_markdown(one.topic.label),
+                       count_of(one.topic.notes.size(), "note")));
     for (const SummaryPoint& point : one.points) {
-      page.add(&point == one.points.data() ? ": " : " ");
+      page.add(!one.is_summarised ? "\n  - " : &point == one.points.data() ? ": " : " ");
       page.add(point);
     }
   }

@@ -69,7 +69,8 @@ SummaryWriter writer_for(const InsightTurn& turn, OpenVault* vault, ChatModel& m
       .limits = limits,
       .stop = turn.monitor.stop,
       .on_status = [&](std::string_view text) { on_event({Event::Kind::status, text}); },
-      .on_usage = [&](const Usage& usage) { on_event({.kind = Event::Kind::usage, .usage = usage}); }};
+      .on_usage =
+          [&](const Usage& usage) { on_event({.kind = Event::Kind::usage, .usage = usage}); }};
   if (vault == nullptr) return SummaryWriter(std::move(setup));
   if (const SearchModel search = vault->search_model();
       !search.is_endpoint() && is_installed(search, turn.app.home())) {
@@ -82,9 +83,9 @@ SummaryWriter writer_for(const InsightTurn& turn, OpenVault* vault, ChatModel& m
 
 void tell_dropped(const SummaryWriter& writer, const EventSink& on_event) {
   if (writer.dropped() == 0) return;
-  on_event({Event::Kind::notice,
-            formatted("Left out {} of the model's that the notes do not support.",
-                      count_of(writer.dropped(), "sentence"))});
+  on_event(
+      {Event::Kind::notice, formatted("Left out {} of the model's that the notes do not support.",
+                                      count_of(writer.dropped(), "sentence"))});
 }
 
 void note_as_used(std::span<const NoteRef> notes, const EventSink& on_event) {

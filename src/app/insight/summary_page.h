@@ -32,8 +32,8 @@ class SummaryPage {
   std::size_t shown_ = 0;
 };
 
-// One that reports through the turn, and checks claims with the vault's search model if that is here.
-// `vault` may be null.
+// One that reports through the turn, and checks claims with the vault's search model if that is
+// here. `vault` may be null.
 SummaryWriter writer_for(const InsightTurn& turn, OpenVault* vault, ChatModel& model,
                          const SummaryLimits& limits);
 void tell_dropped(const SummaryWriter& writer, const EventSink& on_event);

@@ -66,8 +66,8 @@ std::set<std::string> paths_named(const InsightTurn& turn, OpenVault& vault, std
   const auto names = vault.names();
   for (const NoteEntry& note : names->notes()) {
     if (note.path == name && !only_folders) return {note.path};
-    for (std::string folder = folder_of(note.path); !folder.empty() && folders.insert(folder).second;
-         folder = folder_of(folder)) {
+    for (std::string folder = folder_of(note.path);
+         !folder.empty() && folders.insert(folder).second; folder = folder_of(folder)) {
       named.offer(folder + '/', folder, wanted);
     }
     if (only_folders) continue;
@@ -130,7 +130,8 @@ std::optional<SummaryTarget> named_target(const InsightTurn& turn, const Summary
 
 }  // namespace
 
-std::optional<SummaryTarget> summary_target(const InsightTurn& turn, const SummaryRequest& request) {
+std::optional<SummaryTarget> summary_target(const InsightTurn& turn,
+                                            const SummaryRequest& request) {
   const bool has_selection = std::ranges::any_of(
       turn.reach.pinned, [](const Pinned& one) { return one.selection.has_value(); });
   if (has_selection && !request.is_command) return std::nullopt;

@@ -74,13 +74,13 @@ class Summarising {
     if (model_) begin_with_model();
     const std::vector<SummaryPoint> points = shape_ == SummaryShape::digest ? digest() : overview();
     if (!target_.note) {
-      page_.add(formatted("\n\n*{}*", as_plain_markdown(coverage_text(plan_, place()))));
+      page_.add(formatted("\n\n*From {}*", as_plain_markdown(coverage_text(plan_, place()))));
     } else if (plan_.shortened > 0) {
       page_.add("\n\n*The note is longer than the cap; the model read only its key sentences.*");
     }
     if (writer_) tell_dropped(*writer_, on_event_);
     describe();
-    // Quotes add no word to search by.
+    // Quotes would add no word to search by, and so are not among the points.
     if (target_.note && target_.vault != nullptr && !points.empty()) {
       keep_note_summary(target_.vault->index(), *target_.note, points);
     }
@@ -109,12 +109,12 @@ class Summarising {
       return plan_summary({gist_of(vault != nullptr ? vault->root() : "", target_.note)}, limits);
     }
     bool left_out = false;
-    const FolderNotes notes = notes_to_summarise(
-        vault->index(), target_.folder, [&, closed = is_closed()](std::string_view path) {
-          const bool is = closed(path);
-          left_out |= is && !is_memory_note(path);
-          return is;
-        });
+    const FolderNotes notes = notes_to_summarise(vault->index(), target_.folder,
+                                                 [&, closed = is_closed()](std::string_view path) {
+                                                   const bool is = closed(path);
+                                                   left_out |= is && !is_memory_note(path);
+                                                   return is;
+                                                 });
     if (left_out) {
       on_event_({Event::Kind::notice, "Notes that are local-only or closed to AI were left out."});
     }
@@ -139,7 +139,7 @@ class Summarising {
         : dollars ? formatted("The notes leave this machine; that costs up to about ${:.2f}.",
                               std::ceil(*dollars * 100) / 100)
                   : "The notes leave this machine, and the model's price is not known.";
-    return formatted("{} That takes up to {} to {}, with about {}. {}",
+    return formatted("This reads {} That takes up to {} to {}, with about {}. {}",
                      as_plain_markdown(coverage_text(plan_, place())),
                      count_of(plan_.calls(SummaryShape::overview), "call"),
                      as_plain_markdown(model_->name()), count_of(thousands * 1000, "token"), cost);
@@ -168,9 +168,9 @@ class Summarising {
     for (const Gist& gist : plan_.notes) read.push_back(gist.span_of(gist.lines.front()));
     page_.show_as_read(read);
     if (!model_->is_local() && target_.note) {
-      on_event_({Event::Kind::notice,
-                 formatted("{} is not on this machine; the note goes to it, in {}.", model_->name(),
-                           count_of(plan_.calls(shape_), "call"))});
+      on_event_(
+          {Event::Kind::notice, formatted("{} is not on this machine; the note goes to it, in {}.",
+                                          model_->name(), count_of(plan_.calls(shape_), "call"))});
     }
     writer_.emplace(writer_for(turn_, target_.vault, *model_, plan_.limits));
   }
@@ -213,11 +213,12 @@ class Summarising {
   void describe() const {
     const bool is_digest = shape_ == SummaryShape::digest;
     const std::string name = place();
-    Json summary = {{"title", formatted("{} of {} {}", is_digest ? "Digest" : "Summary",
-                                        target_.note ? std::string_view(name) : file_name(name), today())},
-                    {"shape", is_digest ? "digest" : "overview"},
-                    {"notes", plan_.notes.size()},
-                    {"left_out", plan_.left_out}};
+    Json summary = {
+        {"title", formatted("{} of {} {}", is_digest ? "Digest" : "Summary",
+                            target_.note ? std::string_view(name) : file_name(name), today())},
+        {"shape", is_digest ? "digest" : "overview"},
+        {"notes", plan_.notes.size()},
+        {"left_out", plan_.left_out}};
     if (target_.vault != nullptr) {
       summary["vault_id"] = target_.vault->id();
       summary["folder"] = target_.folder;

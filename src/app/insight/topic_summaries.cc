@@ -196,8 +196,8 @@ void summarise(OpenVault& vault, std::span<const Topic* const> due, UpkeepJob::T
   for (const Topic* topic : due) {
     const auto started = Clock::now();
     SummaryLimits limits = kLimits;
-    limits.batch_bytes = std::min(limits.batch_bytes,
-                                  summary_limits(&model, SummaryShape::overview).batch_bytes);
+    limits.batch_bytes =
+        std::min(limits.batch_bytes, summary_limits(&model, SummaryShape::overview).batch_bytes);
     const SummaryPlan plan = plan_summary(typical_notes(vault, *topic, limits.notes), limits);
     std::vector<SummaryPoint> points;
     try {
@@ -211,7 +211,7 @@ void summarise(OpenVault& vault, std::span<const Topic* const> due, UpkeepJob::T
     // Quotes stand in for a reply that came to nothing, so that the topic is not tried for ever.
     if (points.empty()) {
       for (const Gist& gist : typical_notes(vault, *topic, 2)) {
-        points.push_back(quoted_point(gist.best(0).front()));
+        points.push_back(key_point(gist));
       }
     }
     check_stop(monitor.stop);
@@ -271,7 +271,8 @@ std::vector<SummaryPoint> topic_summary(OpenVault& vault, const Topic& topic) {
 std::vector<Gist> typical_notes(OpenVault& vault, const Topic& topic, std::size_t count) {
   const auto snapshot = vault.index().snapshot();
   std::vector<Gist> notes;
-  for (std::size_t i = 0; i < std::min(topic.notes.size(), 3 * count) && notes.size() < count; ++i) {
+  for (std::size_t i = 0; i < std::min(topic.notes.size(), 3 * count) && notes.size() < count;
+       ++i) {
     const auto number = snapshot->find(topic.notes[i]);
     if (!number) continue;
     Gist gist = gist_of(vault.root(), snapshot->read(*number));

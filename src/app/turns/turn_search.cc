@@ -14,7 +14,8 @@ constexpr std::size_t kNotesSifted = 200;
 // A note that was found by its summary lacks the question's words, so no sentence of it would be
 // picked. Those that the summary rests on come last, or alone.
 void add_behind_summary(const SummaryMatch& match, std::size_t budget, Evidence& evidence) {
-  for (const Span& span : evidence.excerpts) budget -= std::min<std::size_t>(budget, span.range.size());
+  for (const Span& span : evidence.excerpts)
+    budget -= std::min<std::size_t>(budget, span.range.size());
   for (const Span& span : match.spans) {
     const auto covers = [&](const Span& other) {
       return other.vault == span.vault && other.note->path == span.note->path &&

@@ -53,7 +53,8 @@ void Warming::warm(const ModelChoice& choice, const ModelOptions& options, Assis
   if (choice.provider == ModelChoice::Provider::agent || is_known_remote(app_, choice)) return;
   mark(use_file(app_.home()), assistance.mode_is_chosen ? name_of(assistance.mode) : "");
   const std::scoped_lock lock(mutex_);
-  if (std::error_code absent; std::filesystem::remove(loss_file(app_.home()), absent)) used_.reset();
+  if (std::error_code absent; std::filesystem::remove(loss_file(app_.home()), absent))
+    used_.reset();
   const std::pair use(choice, assistance.mode);
   const bool is_loaded = used_ == use && Clock::now() - used_at_ < options.keep_loaded;
   if (is_loaded || options.keep_loaded.count() == 0 || busy_.exchange(true)) return;

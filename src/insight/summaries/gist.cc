@@ -5,6 +5,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "base/credentials.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "document/dates/dates.h"
@@ -77,8 +78,9 @@ std::optional<DigestSection> section_by_wording(std::string_view text) {
       !has_any(words, " if | unless | whether | not agreed | never ")) {
     return decisions;
   }
-  if (has_any(words, " we could try | i could try | worth trying | might be worth | the idea of "
-                     "|^we could | suggested | suggests | proposed | proposes ")) {
+  if (has_any(words,
+              " we could try | i could try | worth trying | might be worth | the idea of "
+              "|^we could | suggested | suggests | proposed | proposes ")) {
     return ideas;
   }
   return std::nullopt;
@@ -114,6 +116,27 @@ bool is_withdrawn(const Document& document) {
            is_one_of(ascii_lower(property.values.front()),
                      "superseded rejected deprecated withdrawn obsolete");
   });
+}
+
+// Such as a row of links to other notes, which says nothing by itself.
+bool is_mostly_markup(const Document& document, Range range) {
+  const auto markup = overlapping(document.markup, range);
+  const std::string_view text = document.slice(range);
+  return markup.size() > 2 && std::ranges::count_if(text, is_space) < 2 * std::ssize(markup) &&
+         !text.ends_with('.');
+}
+
+struct CredentialPlace {
+  Range range;
+};
+
+std::vector<CredentialPlace> secrets_in(const Document& document) {
+  std::vector<CredentialPlace> secrets;
+  for (const std::string_view secret : find_credentials(document.text)) {
+    const auto start = static_cast<std::uint32_t>(secret.data() - document.text.data());
+    secrets.push_back({{start, start + static_cast<std::uint32_t>(secret.size())}});
+  }
+  return secrets;
 }
 
 std::string row_text(std::string_view row, std::string_view header) {
@@ -167,7 +190,7 @@ std::string line_text(const Span& sentence) {
   if (const auto header = table_header_at(document, sentence.range.start)) {
     text = row_text(text, readable_text(document, *header));
   }
-  const std::string_view start = clip(text, kLongestLine);
+  const std::string_view start = without_cut_credentials(text, clip(text, kLongestLine));
   std::string_view words = start;
   if (words.starts_with("- ") || words.starts_with("* ")) words.remove_prefix(2);
   return without_own_markers(words) + (start.size() < text.size() ? "…" : "");
@@ -186,6 +209,17 @@ SummaryPoint quoted_point(const Span& sentence) {
 SummaryPoint with_title(SummaryPoint point) {
   const std::string& title = point.spans.front().note->document.title;
   point.text = formatted("**{}**: {}", without_own_markers(collapse_spaces(title)), point.text);
+  return point;
+}
+
+std::string after_title(const SummaryPoint& point) {
+  const std::string& title = point.spans.front().note->document.title;
+  return formatted("{}: {}", without_own_markers(collapse_spaces(title)), point.text);
+}
+
+SummaryPoint key_point(const Gist& gist) {
+  SummaryPoint point = quoted_point(gist.span_of(gist.lines.front()));
+  point.text = after_title(point);
   return point;
 }
 
@@ -212,6 +246,8 @@ Gist gist_of(std::string vault, std::shared_ptr<const Note> note) {
   Gist gist{std::move(vault), std::move(note)};
   const Document& document = gist.note->document;
   const bool withdrawn = is_withdrawn(document);
+  // A credential is no part of a summary, and a piece of one could not be masked on its way out.
+  const std::vector<CredentialPlace> secrets = secrets_in(document);
   std::unordered_map<std::string, int> uses;
   for (const std::string& word : telling_stems(document.title)) uses[word] = 2;
   std::vector<std::vector<std::string>> stems;
@@ -221,6 +257,7 @@ Gist gist_of(std::string vault, std::shared_ptr<const Note> note) {
     for (const Range range : sentences(document, passage)) {
       const auto blocks = overlapping(document.blocks, range);
       if (blocks.empty() || blocks.back().kind == BlockKind::property) continue;
+      if (!overlapping(secrets, range).empty()) continue;
       const Block& block = blocks.back();
       if (block.kind == BlockKind::code && document.format != Format::code) continue;
       const Span span = span_at(gist.vault, gist.note, range);
@@ -231,11 +268,12 @@ Gist gist_of(std::string vault, std::shared_ptr<const Note> note) {
       auto section = section_of(span, block, text);
       if (withdrawn && section == decisions) section.reset();
       const bool is_prose = block.kind != BlockKind::table_row && !text.ends_with(':') &&
+                            !is_mostly_markup(document, range) &&
                             overlapping(document.tasks, range).empty();
-      const float weight =
-          (is_prose ? 1 : 0.5F) * (gist.lines.empty() ? 1.6F : 1) *
-          (section == decisions ? 2.0F : 1) * (0.5F + (0.5F / static_cast<float>(++place))) *
-          static_cast<float>(std::min(own.size(), kStemsOfAFullSentence));
+      const float weight = (is_prose ? 1 : 0.4F) * (gist.lines.empty() ? 1.6F : 1) *
+                           (section == decisions ? 2.0F : 1) *
+                           (0.5F + (0.5F / static_cast<float>(++place))) *
+                           static_cast<float>(std::min(own.size(), kStemsOfAFullSentence));
       const std::size_t label = place == 1 && !passage.headings.empty()
                                     ? passage.headings.back().size() + kNumberBytes
                                     : 0;
@@ -272,8 +310,8 @@ FolderNotes notes_to_summarise(Index& index, std::string_view folder, const IsCl
     if (!snapshot.is_live(note) || std::ranges::binary_search(answers, note)) continue;
     const std::string_view path = snapshot.path(note);
     const auto date = dates.find(path);
-    const bool is_form = folder.empty() &&
-                         is_one_of(ascii_lower(path.substr(0, path.find('/'))), "templates prompts");
+    const bool is_form = folder.empty() && is_one_of(ascii_lower(path.substr(0, path.find('/'))),
+                                                     "templates prompts");
     if (date != dates.end() && !is_form && !is_closed(path)) dated.emplace_back(date, note);
   }
   std::ranges::sort(dated, [](const auto& a, const auto& b) {

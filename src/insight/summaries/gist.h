@@ -32,7 +32,7 @@ struct Gist {
 
   std::string vault;
   std::shared_ptr<const Note> note;
-  std::vector<Line> lines;  // The most telling first. No front matter, and code only in code files.
+  std::vector<Line> lines;  // The most telling first. No front matter, credentials or code blocks.
 
   std::size_t bytes() const;
   Span span_of(const Line& line) const { return span_at(vault, note, line.range); }
@@ -47,6 +47,10 @@ std::string line_text(const Span& sentence);
 SummaryPoint quoted_point(const Span& sentence);
 // "**Title**: " before the text, for a list of several notes.
 SummaryPoint with_title(SummaryPoint point);
+// The same within a paragraph: "Title: text".
+std::string after_title(const SummaryPoint& point);
+// The best sentence of a note that has any, after the note's title.
+SummaryPoint key_point(const Gist& gist);
 
 // The stems of the words that carry meaning: sorted, each once.
 std::vector<std::string> telling_stems(std::string_view text);

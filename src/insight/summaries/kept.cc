@@ -138,7 +138,8 @@ void add_summarised(Ranking& ranking, std::span<const SummaryMatch> matches, std
              share_in(ranking.matcher, hit.note->document, hit.best_passage().range) < match.share;
     });
     if (std::any_of(hits.begin(), place, is_it)) continue;
-    const float score = hits.empty() ? match.share : (place == hits.end() ? hits.back() : *place).score;
+    const float score =
+        hits.empty() ? match.share : (place == hits.end() ? hits.back() : *place).score;
     from = place - hits.begin() + 1;
     std::erase_if(hits, is_it);
     hits.insert(hits.begin() + from - 1, Hit{span.note, score, {{span.passage, score}}});

@@ -200,13 +200,15 @@ SummaryPoint contradiction_between(const Span& one, const Span& other, bool is_d
           DigestSection::contradictions};
 }
 
-std::vector<SummaryPoint> contradictions_in(Index& index, const WritableVault& vault, const Settings& settings, std::span<const Gist> notes,
+std::vector<SummaryPoint> contradictions_in(Index& index, const WritableVault& vault,
+                                            const Settings& settings, std::span<const Gist> notes,
                                             const IsClosed& is_closed, const Monitor& monitor) {
   if (notes.empty()) return {};
   ContradictionSearch search{.vault = notes.front().vault, .is_closed = is_closed};
   for (const Gist& gist : notes) search.paths.push_back(gist.note->path);
   std::vector<SummaryPoint> points;
-  for (const Contradiction& pair : standing_contradictions(index, vault, settings, search, monitor).pairs) {
+  for (const Contradiction& pair :
+       standing_contradictions(index, vault, settings, search, monitor).pairs) {
     points.push_back(contradiction_between(pair.here.span, pair.there.span, false));
   }
   return points;
@@ -214,12 +216,11 @@ std::vector<SummaryPoint> contradictions_in(Index& index, const WritableVault& v
 
 std::string coverage_text(const SummaryPlan& plan, std::string_view place) {
   const std::size_t read = plan.notes.size();
-  std::string text =
-      plan.left_out == 0
-          ? formatted("{} in {}.", count_of(read, "note"), place)
-          : formatted("The newest {} of {} in {}; the cap leaves out {}.", read,
-                      count_of(read + plan.left_out, "note"), place,
-                      count_of(plan.left_out, "older note"));
+  std::string text = plan.left_out == 0
+                         ? formatted("{} in {}.", count_of(read, "note"), place)
+                         : formatted("the newest {} of {} in {}; the cap leaves out {}.", read,
+                                     count_of(read + plan.left_out, "note"), place,
+                                     count_of(plan.left_out, "older note"));
   if (plan.shortened > 0) {
     text += formatted(" The model reads only the key sentences of {}.",
                       count_of(plan.shortened, "longer note"));

@@ -61,7 +61,7 @@ std::vector<SummaryPoint> contradictions_in(Index& index, const WritableVault& v
                                             const IsClosed& is_closed, const Monitor& monitor);
 SummaryPoint contradiction_between(const Span& one, const Span& other, bool is_doubtful);
 
-// "From the newest 40 of 52 notes in Work; …": all that a cap left out.
+// "the newest 40 of 52 notes in Work; …": all that a cap left out.
 std::string coverage_text(const SummaryPlan& plan, std::string_view place);
 
 }  // namespace ibid

@@ -50,8 +50,8 @@ std::optional<SummaryRequest> parse_slash(std::string_view message) {
   do {
     message = trim(message.substr(next_word().size()));
   } while (take_flag(next_word()));
-  for (std::size_t at = 0; (at = message.rfind(' ')) != std::string_view::npos &&
-                           take_flag(message.substr(at + 1));) {
+  for (std::size_t at = 0;
+       (at = message.rfind(' ')) != std::string_view::npos && take_flag(message.substr(at + 1));) {
     message = trim(message.substr(0, at));
   }
   request.name = message;
@@ -126,10 +126,12 @@ std::optional<SummaryShape> parse_go_ahead(std::string_view message, SummaryShap
 std::optional<std::string> parse_vault_question(std::string_view message) {
   Wording words(message);
   if (auto subject = subject_in(words)) return subject;
-  bool overall = words.sees("sum up");
+  // "Is there a summary in my notes?" wants a yes or a no.
+  if (words.sees("is|are|do|does|have|has")) return std::nullopt;
+  bool overall = words.sees("sum up") || words.sees_later("key ideas|main ideas|big ideas");
   bool of_vault = false;
   bool qualified = false;
-  bool about = false;
+  bool about = words.sees("describe|what's in|whats in|what is in");
   bool writes = false;
   bool points = false;
   bool sums_up = overall;
@@ -150,8 +152,8 @@ std::optional<std::string> parse_vault_question(std::string_view message) {
     } else if (!is_one_of(word, kLinkingWords)) {
       return std::nullopt;
     }
-    about |= is_one_of(word, "about cover covers contain contains focus");
-    writes |= is_one_of(word, "write written writing");
+    about |= is_one_of(word, "about cover covers contain contains focus kinds sorts");
+    writes |= is_one_of(word, "write written writing think thinking");
     points |= is_one_of(word, "these it that") || (word == "this" && !words.sees("this vault"));
   }
   // "These" and "it" lean on the turn before, and so does a bare "give me an overview".

@@ -10,7 +10,7 @@
 namespace ibid {
 namespace {
 
-constexpr Millis kStepTime{300};
+constexpr Millis kStepTime{200};
 constexpr std::size_t kLeastStep = 64;  // Bytes. Below this, the requests cost more than the words.
 constexpr std::size_t kLargestStep = 2048;
 constexpr Millis kLookEvery{20};
@@ -58,7 +58,8 @@ Reply SteppingModel::stream(const ChatRequest& request,
     part.messages.back().text = text.substr(0, end);
     const auto started = Clock::now();
     model_.stream(part, [](const Delta&) {}, patience.token());
-    const double pace = kStepTime / std::chrono::duration<double>(Clock::now() - started + Millis(1));
+    const double pace =
+        kStepTime / std::chrono::duration<double>(Clock::now() - started + Millis(1));
     step = std::clamp(static_cast<std::size_t>(static_cast<double>(step) * std::min(pace, 2.0)),
                       kLeastStep, kLargestStep);
   }

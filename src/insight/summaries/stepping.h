@@ -8,9 +8,10 @@ namespace ibid {
 
 // A local model for background work, which gives the engine up within moments of a stop.
 //
-// An Ollama cannot be interrupted while it reads a prompt: giving up then keeps it busy, or ends the
-// built-in engine and unloads the model. So the last message is sent as it grows, each time for one
-// token of reply. Each step costs only what is new, and a stop waits for no more than that step.
+// An Ollama cannot be interrupted while it reads a prompt: giving up then keeps it busy, or ends
+// the built-in engine and unloads the model. So the last message is sent as it grows, each time for
+// one token of reply. Each step costs only what is new, and a stop waits for no more than that
+// step.
 class SteppingModel final : public ChatModel {
  public:
   // `is_awaited` tells whether a question waits for the engine, which must then not be ended.

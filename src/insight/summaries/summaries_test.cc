@@ -13,11 +13,14 @@ namespace {
 using Of = SummaryRequest::Of;
 
 TEST(SummaryRequests, NameWhatIsToBeSummarised) {
-  const auto command = parse_summary_request("/summarise --digest Work/My plans --yes").value_or(SummaryRequest());
+  const auto command =
+      parse_summary_request("/summarise --digest Work/My plans --yes").value_or(SummaryRequest());
   EXPECT_EQ(command.name, "Work/My plans");
   EXPECT_TRUE(command.confirmed && command.shape == SummaryShape::digest && !command.quotes);
-  EXPECT_EQ(parse_summary_request("Please sum up the Work folder.").value_or(SummaryRequest()).of, Of::folder_name);
-  EXPECT_EQ(parse_summary_request("Summarize this note").value_or(SummaryRequest()).of, Of::open_note);
+  EXPECT_EQ(parse_summary_request("Please sum up the Work folder.").value_or(SummaryRequest()).of,
+            Of::folder_name);
+  EXPECT_EQ(parse_summary_request("Summarize this note").value_or(SummaryRequest()).of,
+            Of::open_note);
   for (const char* other : {"/summarised", "summarise these", "Summarise this note in German",
                             "what is a summary?", "summarise"}) {
     EXPECT_FALSE(parse_summary_request(other)) << other;
@@ -38,7 +41,8 @@ TEST(SummaryRequests, AFlagIsNeverPartOfTheName) {
   std::mt19937 random(7);
   for (int round = 0; round < 2000; ++round) {
     std::string rest;
-    for (auto left = random() % 6; left > 0; --left) (rest += ' ') += words[random() % words.size()];
+    for (auto left = random() % 6; left > 0; --left)
+      (rest += ' ') += words[random() % words.size()];
     const auto request = parse_summary_request("/summarise" + rest);
     ASSERT_TRUE(request);
     EXPECT_FALSE(request->name.starts_with("--") || request->name.ends_with(" --yes")) << rest;
@@ -71,8 +75,9 @@ class StepCounter final : public ChatModel {
 
 void ask_in_steps(StepCounter& engine, const std::string& text) {
   SteppingModel(engine, [] { return true; })
-      .stream({.messages = {{Role::user, text}}, .max_output_tokens = 50}, [](const Delta&) {},
-              engine.source.get_token());
+      .stream(
+          {.messages = {{Role::user, text}}, .max_output_tokens = 50}, [](const Delta&) {},
+          engine.source.get_token());
 }
 
 TEST(SteppingModel, GrowsThePromptAndEndsNoStep) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/clock.h"
+#include "base/credentials.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "document/scanning.h"
@@ -26,8 +27,15 @@ constexpr std::string_view kDigestTask =
     "Contradiction: two excerpts that disagree [n][n]";
 
 std::string overview_task(std::size_t sentences, bool of_one_note) {
-  return formatted("Summarise {} in at most {} short sentences, in the language of the excerpts.",
-                   of_one_note ? "this note" : "these notes", sentences);
+  // Worded as a question, a small model answers with a copy of the list.
+  return formatted(
+      "Write a short summary of {}, in the language used there, as one paragraph of at most {} "
+      "sentences.\nSummary:",
+      of_one_note ? "this note" : "these notes", sentences);
+}
+
+std::string_view label_of(std::string_view text) {
+  return without_cut_credentials(text, clip(text, kLongestLabel));
 }
 
 std::string numbered(std::span<const Span> batch) {
@@ -37,12 +45,12 @@ std::string numbered(std::span<const Span> batch) {
     const bool same_note = i > 0 && batch[i - 1].note == span.note;
     if (!same_note) {
       const Document& document = span.note->document;
-      text += formatted("{}# {}{}\n", i == 0 ? "" : "\n", clip(document.title, kLongestLabel),
+      text += formatted("{}# {}{}\n", i == 0 ? "" : "\n", label_of(document.title),
                         document.date ? formatted(" ({})", *document.date) : "");
     }
     const std::vector<std::string>& headings = span.context().headings;
     if (!headings.empty() && (!same_note || batch[i - 1].context().headings != headings)) {
-      text += formatted("## {}\n", clip(headings.back(), kLongestLabel));
+      text += formatted("## {}\n", label_of(headings.back()));
     }
     text += formatted("[{}] {}\n", i + 1, quoted_point(span).text);
   }
@@ -61,10 +69,19 @@ std::optional<SummaryPoint> point_of(const Claim& claim, std::span<const Span> s
 // A heading, or a sentence that the model has already written.
 bool says_nothing(const SummaryPoint& point, std::span<const SummaryPoint> before) {
   const std::size_t stems = telling_stems(point.text).size();
-  return stems < kLeastStems || point.text.ends_with(':') ||
-         std::ranges::any_of(before, [&](const SummaryPoint& other) {
-           return shared_stems(point.text, other.text) == stems;
-         });
+  return stems < kLeastStems || point.text.ends_with(':') || point.text.starts_with('#') ||
+         std::ranges::any_of(
+             before,
+             [&](const SummaryPoint& other) {
+               return shared_stems(point.text, other.text) == stems;
+             });
+}
+
+// A copied sentence such as "Sends email to passengers." has left its subject in its note's title.
+bool lacks_its_subject(const SummaryPoint& point) {
+  const Span& span = point.spans.front();
+  return point.spans.size() == 1 && shared_stems(point.text, span.note->document.title) == 0 &&
+         shared_stems(point.text, line_text(span)) == telling_stems(point.text).size();
 }
 
 std::optional<DigestSection> section_named(std::string_view label) {
@@ -113,7 +130,8 @@ void SummaryWriter::announce(std::size_t call, std::size_t calls, std::string_vi
 std::string SummaryWriter::ask(std::string_view prompt) {
   check_stop(setup_.stop);
   ChatRequest request = setup_.opening;
-  request.messages.back().text += formatted("\n\n{}{}", prompt, request.tools.empty() ? "" : "\nCall no tool.");
+  request.messages.back().text +=
+      formatted("{}\n\n{}", request.tools.empty() ? "" : " Call no tool.", prompt);
   request.max_output_tokens = setup_.limits.reply_tokens;
   Reply reply = setup_.model.stream(request, [](const Delta&) {}, setup_.stop);
   if (setup_.on_usage) setup_.on_usage(reply.usage);
@@ -125,15 +143,20 @@ std::string SummaryWriter::ask(std::string_view prompt) {
 std::vector<SummaryPoint> SummaryWriter::write(std::span<const Span> sources,
                                                std::string_view prompt) {
   const std::string reply = ask(prompt);
-  const claims::Support support({.sources = {sources.begin(), sources.end()}, .embed = setup_.embed});
+  const claims::Support support(
+      {.sources = {sources.begin(), sources.end()}, .embed = setup_.embed});
   CitedText checked(support, [](std::string_view) {});
   checked.feed(reply);
   checked.finish();
   std::vector<SummaryPoint> points;
   for (const Claim& claim : checked.claims()) {
+    if (claim.text == setup_.opening.messages.back().text) continue;
     auto point = point_of(claim, sources);
     dropped_ += point ? 0 : 1;
     if (!point || says_nothing(*point, points)) continue;
+    if (sources.front().note != sources.back().note && lacks_its_subject(*point)) {
+      point->text = after_title(*point);
+    }
     points.push_back(*std::move(point));
   }
   return points;
@@ -145,9 +168,8 @@ std::vector<SummaryPoint> SummaryWriter::overview(const SummaryPlan& plan) {
   std::vector<std::vector<SummaryPoint>> groups;
   for (const std::vector<Span>& batch : plan.batches) {
     announce(groups.size() + 1, calls, "Summarising");
-    groups.push_back(write(
-        batch,
-        formatted("{}\n{}", numbered(batch), overview_task(setup_.limits.sentences, of_one_note))));
+    groups.push_back(write(batch, formatted("{}\n{}", numbered(batch),
+                                            overview_task(setup_.limits.sentences, of_one_note))));
     if (calls == 1) return std::move(groups.front());
     // The notes of a batch that came to nothing still count.
     if (groups.back().empty()) groups.back().push_back(quoted_point(batch.front()));
@@ -209,8 +231,7 @@ std::vector<SummaryPoint> SummaryWriter::digest(const SummaryPlan& plan) {
   std::size_t call = 0;
   for (const std::vector<Span>& batch : plan.batches) {
     announce(++call, plan.batches.size(), "Sorting the notes");
-    const std::string reply =
-        ask(formatted("{}\n{}", numbered(batch), kDigestTask));
+    const std::string reply = ask(formatted("{}\n{}", numbered(batch), kDigestTask));
     const claims::Support support({.sources = batch, .embed = setup_.embed});
     for (std::string_view line : split(reply, '\n')) {
       const std::size_t colon = line.find(':');

@@ -55,7 +55,7 @@ Outcome summarise(ToolContext& context, const Arguments& arguments) {
     const Json where = {{"folder", path}};
     const std::string folder = reach_of(context, Arguments(where)).folder;
     plan = plan_summary(root, notes_to_summarise(index, folder, is_closed), limits, monitor);
-    outcome.text = coverage_text(plan, folder.empty() ? "the vault" : folder) + '\n';
+    outcome.text = "From " + coverage_text(plan, folder.empty() ? "the vault" : folder) + '\n';
   }
   const std::size_t room = context.room - std::min(context.room, outcome.text.size() + 300);
   const auto add = [&](std::string_view name, std::span<const SummaryPoint> points,
@@ -69,8 +69,9 @@ Outcome summarise(ToolContext& context, const Arguments& arguments) {
     outcome.text += more == 0 ? ".\n" : formatted("; {} more had no room.\n", more);
   };
   if (is_digest) {
-    const Digest digest =
-        digest_of(plan.notes, contradictions_in(index, context.vault.writable(), context.vault.settings(), plan.notes, is_closed, monitor));
+    const Digest digest = digest_of(
+        plan.notes, contradictions_in(index, context.vault.writable(), context.vault.settings(),
+                                      plan.notes, is_closed, monitor));
     for (const Digest::Part& part : digest.parts) {
       add(heading_of(part.section), part.points, part.more, room / digest.parts.size());
     }
