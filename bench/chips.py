@@ -60,7 +60,7 @@ def _figures(address: str, notes: list[str]) -> Iterator[Figure]:
     url = urlsplit(address.strip())
     headers = {"Authorization": f"Bearer {parse_qs(url.query)['token'][0]}"}
 
-    def get(path: str, **query: str) -> tuple[float, bytes]:
+    def get(path: str, /, **query: str) -> tuple[float, bytes]:
         connection = HTTPConnection("127.0.0.1", url.port)
         start = time.perf_counter()
         connection.request("GET", f"/api/{path}?{urlencode(query)}", headers=headers)

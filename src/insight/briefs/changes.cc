@@ -188,6 +188,7 @@ class ChangesBriefing {
   void add_edit(const Trail& trail) {
     if (trail.versions.empty() || !has_room(edited_)) return;
     std::vector<std::string> authors;
+    authors.reserve(trail.versions.size());
     for (const Version& version : trail.versions) authors.push_back(version.by);
     BriefLine line = line_about(trail, authors, trail.versions.back().until);
     const auto now = line.span ? line.span->note : nullptr;

@@ -112,7 +112,7 @@ class DayBriefing {
     return note;
   }
 
-  BriefLine line_of(const VaultTask& one, std::string aside) {
+  BriefLine line_of(const VaultTask& one, const std::string& aside) {
     const auto note = note_at(one.note);
     return {.text = words_of(one.task),
             .aside = (aside.empty() ? "" : aside + "; ") + short_text(note->document.title),

@@ -40,7 +40,7 @@ function useChips({ vault, path }: NoteRef, hash: string, editing: boolean) {
     if (answered) api.post(`${route}/opened`, { path, hash }).catch(() => undefined);
   }, [answered, hash]);
   // What had changed on opening stays on offer; what changes later is seen as it happens.
-  const first = useRef<Chips>();
+  const first = useRef<Chips | undefined>(undefined);
   first.current ??= data;
   const isChange = ({ kind }: Chip) => kind === "changed";
   const chips = data
