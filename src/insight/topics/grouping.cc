@@ -184,7 +184,7 @@ std::vector<std::string> ids_for(const std::vector<std::uint32_t>& community,
   return ids;
 }
 
-void regroup(std::vector<Placement>& notes, std::vector<Tie> ties, const Monitor& monitor) {
+void regroup(std::vector<Placement>& notes, const std::vector<Tie>& ties, const Monitor& monitor) {
   std::vector<Tie> loyal = ties;
   double before = 0;
   double after = 0;

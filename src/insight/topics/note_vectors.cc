@@ -187,7 +187,7 @@ class NoteVectors::Forest {
   std::size_t count_;
   const Monitor& monitor_;
   std::vector<std::vector<NearNote>> nearest_;
-  std::minstd_rand random_;  // NOLINT: the same vault must give the same neighbours.
+  std::minstd_rand random_;  // NOLINT: the same index must give the same neighbours.
   std::size_t done_ = 0;
   std::size_t total_ = 0;
 };

@@ -124,7 +124,8 @@ void each_stem(const Snapshot& snapshot, const std::vector<bool>& counted, const
     }
     const auto uses = counter.take();
     if (uses.size() >= 2) visit(stem, uses);
-    if ((work += uses.size()) < kWorkBetweenReports) continue;
+    work += uses.size();
+    if (work < kWorkBetweenReports) continue;
     work = 0;
     check_stop(monitor.stop);
     monitor.report({.done = done, .total = total});
