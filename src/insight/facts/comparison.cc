@@ -1,43 +1,14 @@
 #include "insight/facts/comparison.h"
 
 #include <algorithm>
-#include <span>
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "insight/facts/subject.h"
 #include "insight/facts/vocabulary.h"
 
 namespace ibid::facts {
 namespace {
-
-using Cues = std::span<const Cue>;
-
-constexpr std::size_t kLongestName = 5;
-
-const Cue* find_cue(Cues cues, std::uint32_t id, Place furthest = Place::title) {
-  const Cue* nearest = nullptr;
-  for (const Cue& cue : cues) {
-    if (cue.id == id && cue.place <= furthest &&
-        (nearest == nullptr || cue.place < nearest->place)) {
-      nearest = &cue;
-    }
-  }
-  return nearest;
-}
-
-bool is_own(const Cue& cue) { return cue.place <= Place::tail; }
-bool says_nothing(const Cue& cue) {
-  return cue.role == Role::light || cue.role == Role::implied || cue.role == Role::limit;
-}
-bool can_name(const Cue& cue) {
-  return cue.role == Role::plain || (cue.name && cue.role != Role::light);
-}
-
-std::string text_of(Cues cues) {
-  std::string text;
-  for (const Cue& cue : cues) text.append(text.empty() ? "" : " ").append(cue.text);
-  return text;
-}
 
 // A name, a value or a word such as "staging" that only one has makes it another case.
 bool is_narrower(const Assertion& one, const Assertion& other) {
@@ -49,72 +20,6 @@ bool is_narrower(const Assertion& one, const Assertion& other) {
     const bool narrows = (cue.name && !says_nothing(cue)) || cue.role >= Role::qualifier;
     return narrows && find_cue(other.cues, cue.id) == nullptr;
   });
-}
-
-struct Subject {
-  Cues cues;
-  bool common = false;  // One ordinary word, which may be a note's title by chance.
-
-  std::size_t weight() const { return (2 * cues.size()) - (common ? 1 : 0); }
-};
-
-// The title, alias or heading that a cue is in.
-Cues name_around(Cues cues, const Cue* cue) {
-  const Cue* first = cue;
-  while (!first->opens && first != cues.data()) --first;
-  const Cue* end = cue + 1;
-  while (end != cues.data() + cues.size() && !end->opens) ++end;
-  return {first, end};
-}
-
-// The title or alias of one's note, where the other spells it out.
-Subject title_named(const Assertion& one, const Assertion& other) {
-  Subject best;
-  for (const Cue& first : one.cues) {
-    if (first.place != Place::title || !first.opens) continue;
-    const Cues title = name_around(one.cues, &first);
-    // "Lighthouse" will do for "Project Lighthouse".
-    Cues needed = title;
-    while (needed.size() > 1 && needed.front().role == Role::light) needed = needed.subspan(1);
-    const auto spelled = std::ranges::search(other.cues, needed, {}, &Cue::id, &Cue::id);
-    if (spelled.empty() || spelled.back().place == Place::title ||
-        !std::ranges::any_of(title, can_name))
-      continue;
-    const Subject subject{title, needed.size() == 1 && !spelled.front().capital};
-    if (subject.weight() > best.weight()) best = subject;
-  }
-  return best;
-}
-
-// The longest run of one's words that the other has too, and that is a name.
-Subject run_named(const Assertion& one, const Assertion& other, const IsNamed& is_named) {
-  Subject best;
-  const Cues cues = one.cues;
-  for (std::size_t first = 0; first < cues.size() && cues[first].place != Place::title; ++first) {
-    bool capitals = true;
-    bool proper = false;
-    for (std::size_t end = first; end < std::min(cues.size(), first + kLongestName); ++end) {
-      const Cue& cue = cues[end];
-      const Cue* twin = find_cue(other.cues, cue.id);
-      if (twin == nullptr || (end > first && (!cue.joined || cue.verb))) break;
-      capitals = capitals && cue.capital && twin->capital;
-      // Headings have capitals for no reason, and the same ones stand in many notes.
-      const bool is_heading = cue.place == Place::heading;
-      if (is_heading && twin->place == Place::title) break;
-      proper = proper || (cue.name && !is_heading) || (twin->place == Place::title && !is_heading);
-      const Cues run = cues.subspan(first, end + 1 - first);
-      // Only a whole heading names what is under it in both, and never that of a mere number.
-      const bool heads_both = is_heading && twin->place == Place::heading;
-      const bool is_section =
-          domain_of(one) != Domain::other && name_around(cues, &cue).size() == run.size();
-      const Subject subject{run, (run.size() == 1 && !capitals) || (heads_both && !is_section)};
-      if (subject.weight() > best.weight() && std::ranges::any_of(run, can_name) &&
-          ((capitals && proper) || is_named(text_of(run), !subject.common && !is_heading))) {
-        best = subject;
-      }
-    }
-  }
-  return best;
 }
 
 // What one of two assertions says and the other does not.
@@ -265,11 +170,7 @@ bool count_the_same(const Assertion& a, const Assertion& b) {
 std::optional<Matter> common_matter(const Assertion& a, const Assertion& b,
                                     const IsNamed& is_named) {
   if (!count_the_same(a, b) || is_narrower(a, b) || is_narrower(b, a)) return std::nullopt;
-  Subject subject = std::ranges::max({title_named(a, b), title_named(b, a)}, {}, &Subject::weight);
-  if (subject.cues.empty() || subject.common) {
-    subject = std::ranges::max({subject, run_named(a, b, is_named), run_named(b, a, is_named)}, {},
-                               &Subject::weight);
-  }
+  const Subject subject = common_subject(a, b, is_named);
   if (subject.cues.empty()) return std::nullopt;
 
   const std::vector<Cue> shared = shared_by(a, b, subject.cues);

@@ -66,7 +66,7 @@ bool Phrase::looks_like_verb(int at) const {
 
 std::string_view Phrase::written(Stretch stretch) const {
   const std::string_view last = token(stretch.end - 1).text;
-  return {token(stretch.first).text.data(), last.data() + last.size()};
+  return {token(stretch.first).text.begin(), last.end()};
 }
 
 void Phrase::add_cues(Stretch stretch, Place place, Domain domain, std::vector<Cue>& cues) const {

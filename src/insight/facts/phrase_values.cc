@@ -216,7 +216,7 @@ void Phrase::take_rate(Found& found) const {
     return;
   }
   // "The monthly fee is €9".
-  for (int at = found.tokens.first; at-- > 0 && quantity.per == 0 && !is(at, ", ;");) {
+  for (int at = found.tokens.first - 1; at >= 0 && quantity.per == 0 && !is(at, ", ;"); --at) {
     if (quantity.low.measure >= Measure::cents) quantity.per = period_of_adverb(word(at));
   }
 }

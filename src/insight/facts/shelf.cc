@@ -1,7 +1,6 @@
 #include "insight/facts/shelf.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "base/clock.h"
 #include "base/error.h"
@@ -44,7 +43,7 @@ std::string_view take(std::string_view& bytes, std::size_t size) {
 
 template <typename Plain>
 void unpack(Plain& value, std::string_view& bytes) {
-  std::memcpy(&value, take(bytes, sizeof value).data(), sizeof value);
+  take(bytes, sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
 }
 
 void unpack(std::string& text, std::string_view& bytes) {
