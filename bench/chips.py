@@ -47,7 +47,7 @@ def measure(workspace: Workspace, options: argparse.Namespace) -> Iterator[Figur
             "IBID_MODELS": str(MODELS if options.chip_vectors else ibid.home / "no-models"),
             "IBID_OFFLINE": "1",
         }
-        command = [workspace.program, "serve", "--no-open", "--port", "0", "--vault", vault]
+        command = [str(workspace.program), "serve", "--no-open", "--port=0", f"--vault={vault}"]
         with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as server:
             try:
                 assert server.stdout
