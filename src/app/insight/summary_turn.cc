@@ -124,6 +124,7 @@ class Summarising {
   void note_what_is_used() const {
     if (target_.vault == nullptr) return;
     std::vector<NoteRef> used;
+    used.reserve(plan_.notes.size());
     for (const Gist& gist : plan_.notes) used.push_back({target_.vault->id(), gist.note->path});
     note_as_used(used, on_event_);
   }
@@ -165,6 +166,7 @@ class Summarising {
   void begin_with_model() {
     on_event_({.kind = Event::Kind::model, .model = model_.get()});
     std::vector<Span> read;
+    read.reserve(plan_.notes.size());
     for (const Gist& gist : plan_.notes) read.push_back(gist.span_of(gist.lines.front()));
     page_.show_as_read(read);
     if (!model_->is_local() && target_.note) {
