@@ -1,20 +1,14 @@
 """A note's chips and the briefings, each timed as the app sees it."""
 
 import argparse
-import json
-import os
 import random
-import signal
-import subprocess
-import time
 from collections.abc import Iterator
-from http.client import HTTPConnection
 from statistics import median, quantiles
-from urllib.parse import parse_qs, urlencode, urlsplit
 
 from bench import BenchError
 from bench.programs import Ibid
 from bench.report import Figure, duration, say
+from bench.served import Served
 from bench.workspace import MODELS, Workspace, warm
 
 TITLE = "Chips and briefings"
@@ -42,39 +36,15 @@ def measure(workspace: Workspace, options: argparse.Namespace) -> Iterator[Figur
         ibid.index_with_vectors() if options.chip_vectors else ibid.update()
         # What the app would do in the background.
         ibid.problems("contradictions")
-        env = os.environ | {
-            "IBID_HOME": str(ibid.home),
-            "IBID_MODELS": str(MODELS if options.chip_vectors else ibid.home / "no-models"),
-            "IBID_OFFLINE": "1",
-        }
-        command = [str(workspace.program), "serve", "--no-open", "--port=0", f"--vault={vault}"]
-        with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                assert server.stdout
-                yield from _figures(server.stdout.readline(), notes)
-            finally:
-                server.send_signal(signal.SIGINT)
+        models = MODELS if options.chip_vectors else ibid.home / "no-models"
+        with ibid.serving(IBID_MODELS=str(models), IBID_OFFLINE="1") as app:
+            yield from _figures(app, notes)
 
 
-def _figures(address: str, notes: list[str]) -> Iterator[Figure]:
-    url = urlsplit(address.strip())
-    headers = {"Authorization": f"Bearer {parse_qs(url.query)['token'][0]}"}
-
-    def get(path: str, /, **query: str) -> tuple[float, bytes]:
-        connection = HTTPConnection("127.0.0.1", url.port)
-        start = time.perf_counter()
-        connection.request("GET", f"/api/{path}?{urlencode(query)}", headers=headers)
-        response = connection.getresponse()
-        body = response.read()
-        seconds = time.perf_counter() - start
-        connection.close()
-        if response.status != 200:
-            raise BenchError(f"{path} gave {body!r}")
-        return seconds, body
-
-    vault = f"vaults/{json.loads(get('state')[1])['start_vault']}"
-    (first, _), *replies = [get(f"{vault}/chips", path=note) for note in notes]
-    if not any(json.loads(body)["chips"] for _, body in replies):
+def _figures(app: Served, notes: list[str]) -> Iterator[Figure]:
+    vault = f"vaults/{app.vault}"
+    (first, _), *replies = [app.timed(f"{vault}/chips", path=note) for note in notes]
+    if not any(body["chips"] for _, body in replies):
         raise BenchError("no note has a chip")
     times = [seconds for seconds, _ in replies]
     p95 = quantiles(times, n=20)[-1]
@@ -86,5 +56,5 @@ def _figures(address: str, notes: list[str]) -> Iterator[Figure]:
     )
     yield Figure(f"{_VAULT}: the first note's chips, as the app starts", duration(first))
     for kind in ("day", "changes"):
-        times = [get(f"{vault}/briefing/{kind}")[0] for _ in range(_BRIEFINGS)]
+        times = [app.timed(f"{vault}/briefing/{kind}")[0] for _ in range(_BRIEFINGS)]
         yield Figure(f"{_VAULT}: the facts of a briefing, {kind} (p50)", duration(median(times)))

@@ -6,12 +6,14 @@ import re
 import subprocess
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, Self
 
 from bench import BenchError
 from bench.process import Command, Run, run
+from bench.served import Served, serving
 from bench.workspace import MODELS, WORK, empty, make_once
 
 QMD_VERSION = "2.8.3"
@@ -47,6 +49,9 @@ class Ibid:
 
     def __exit__(self, *_: object) -> None:
         self._stop()
+
+    def serving(self, **variables: str) -> AbstractContextManager[Served]:
+        return serving(self._program, self._vault, self._env | variables)
 
     def set_language(self, language: str) -> None:
         run(self._on_vault("config", "set", "language", language), self._env)

@@ -7,17 +7,15 @@ import select
 import socket
 import subprocess
 import time
-import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from statistics import median, quantiles
-from typing import Any
-from urllib.parse import parse_qs, urlsplit
 
 from bench import BenchError
 from bench.options import positive
 from bench.process import Command, run
 from bench.report import Figure
+from bench.served import serving
 from bench.workspace import MODELS, ROOT, WORK, Workspace, empty
 
 TITLE = "From a provider's token to the client, beside OpenAI's SDK for Node"
@@ -68,9 +66,12 @@ def measure(workspace: Workspace, options: argparse.Namespace) -> Iterator[Figur
                 peer = _delays(provider, read, options.sentences)
             with _started(ask, env) as read:
                 terminal = _delays(provider, read, options.sentences)
-            serve = ibid("serve", "--no-open", "--port", "0", "--vault", str(vault))
-            with _started(serve, env) as output, _events(output().decode().strip()) as read:
-                app = _delays(provider, read, options.sentences)
+            turn = {"question": _QUESTION, "model": "@far/m", "mode": "notes"}
+            with (
+                serving(workspace.program, vault, env) as served,
+                served.open("GET", served.start_turn(turn)) as events,
+            ):
+                app = _delays(provider, events.read1, options.sentences)
         finally:
             run(ibid("runtime", "stop"), env)
 
@@ -101,27 +102,6 @@ def _started(command: Command, env: dict[str, str]) -> Iterator[Reader]:
             yield lambda: os.read(pipe, 65536) if select.select([pipe], [], [], 30)[0] else b""
         finally:
             child.terminate()
-
-
-@contextmanager
-def _events(address: str) -> Iterator[Reader]:
-    """Asks the question in the app, and reads the turn's events as the page does."""
-    url = urlsplit(address)
-    token = parse_qs(url.query)["token"][0]
-    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-    def call(path: str, body: object = None) -> Any:
-        data = None if body is None else json.dumps(body).encode()
-        request = urllib.request.Request(f"http://{url.netloc}/api/{path}", data, headers)
-        return direct.open(request, timeout=30)
-
-    scope = {"kind": "vault", "vaults": [json.load(call("state"))["start_vault"]], "notes": []}
-    conversation = json.load(call("conversations", {"scope": scope}))["id"]
-    ask = {"question": _QUESTION, "model": "@far/m", "mode": "notes"}
-    turn = json.load(call(f"conversations/{conversation}/turns", ask))["id"]
-    with call(f"turns/{turn}/events") as events:
-        yield events.read1
 
 
 def _accept_post(provider: socket.socket) -> socket.socket:

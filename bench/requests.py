@@ -2,24 +2,20 @@
 
 import argparse
 import json
-import os
 import re
 import shutil
-import subprocess
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
-from http.client import HTTPConnection, HTTPResponse
 from pathlib import Path
 from statistics import median
 from typing import Any
-from urllib.parse import parse_qs, urlsplit
 
 from bench import BenchError
 from bench.programs import Ibid
 from bench.report import Figure, duration, say
-from bench.workspace import MODELS, ROOT, WORK, Workspace, empty
+from bench.served import Served
+from bench.workspace import ROOT, WORK, Workspace, empty
 
 TITLE = "Everyday requests to the assistant"
 
@@ -187,11 +183,12 @@ def measure(workspace: Workspace, options: argparse.Namespace) -> Iterator[Figur
         ibid.set("chat-model", options.assistant_model)
         ibid.set("earlier-answers", "off")
         ibid.index_with_vectors()
-        with _serving(workspace.program, vault, ibid.home) as app:
+        # What is deleted must not go to the user's own trash.
+        with ibid.serving(XDG_DATA_HOME=str(ibid.home / "share")) as app:
             for number in numbers:
                 request = REQUESTS[number - 1]
                 start = time.perf_counter()
-                turn = app.ask(request)
+                turn = _ask(app, request)
                 seconds.append(time.perf_counter() - start)
                 result = Result(before, _files_in(vault), turn["text"])
                 right += (is_right := request.check(result))
@@ -212,62 +209,19 @@ def _files_in(vault: Path) -> Files:
     return {str(path): (vault / path).read_text() for path in paths if path.parts[0][0] != "."}
 
 
-class _App:
-    """The HTTP API, with a user who allows every change and answers no question."""
-
-    def __init__(self, address: str) -> None:
-        self._url = urlsplit(address)
-        with self._open("GET", "state") as response:
-            self.vault: str = json.load(response)["start_vault"]
-
-    def post(self, path: str, body: dict[str, Any]) -> Any:
-        with self._open("POST", path, json.dumps(body).encode()) as response:
-            return json.load(response)
-
-    def ask(self, request: Request) -> Any:
-        scope = {"kind": "vault", "vaults": [self.vault]}
-        ask: dict[str, Any] = {"question": request.words, "mode": request.mode}
-        ask["selected"] = [{"vault": self.vault, "path": path} for path in request.selected]
-        if request.open:
-            ask["open"] = {"vault": self.vault, "path": request.open}
-            ask["open"]["selection"] = request.selection
-        conversation = self.post("conversations", {"scope": scope})["id"]
-        event = self.post(f"conversations/{conversation}/turns", ask)
-        with self._open("GET", f"turns/{event['id']}/events") as events:
-            for line in events:
-                if not line.startswith(b"data: "):
-                    continue
-                event = json.loads(line.removeprefix(b"data: "))
-                if event.get("state") == "waiting":
-                    card = event["card"]
-                    refuses = card["kind"] == "question" or "blocked" in card
-                    self.post(f"cards/{card['id']}", {"choice": "deny" if refuses else "allow"})
-        return event
-
-    @contextmanager
-    def _open(self, method: str, path: str, body: bytes | None = None) -> Iterator[HTTPResponse]:
-        token = parse_qs(self._url.query)["token"][0]
-        headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-        connection = HTTPConnection(self._url.netloc)
-        try:
-            connection.request(method, f"/api/{path}", body, headers)
-            response = connection.getresponse()
-            if response.status != 200:
-                raise BenchError(f"{method} {path}: {response.read().decode()}")
-            yield response
-        finally:
-            connection.close()
-
-
-@contextmanager
-def _serving(program: Path, vault: Path, home: Path) -> Iterator[_App]:
-    # What is deleted must not go to the user's own trash.
-    folders = {"IBID_HOME": home, "IBID_MODELS": MODELS, "XDG_DATA_HOME": home / "share"}
-    env = os.environ | {name: str(folder) for name, folder in folders.items()}
-    command = [str(program), "serve", "--no-open", "--port", "0", "--vault", str(vault)]
-    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, encoding="utf-8") as server:
-        try:
-            assert server.stdout
-            yield _App(server.stdout.readline().strip())
-        finally:
-            server.terminate()
+def _ask(app: Served, request: Request) -> Any:
+    """As a user who allows every change and answers no question. Gives the finished turn."""
+    ask: dict[str, Any] = {"question": request.words, "mode": request.mode}
+    ask["selected"] = [{"vault": app.vault, "path": path} for path in request.selected]
+    if request.open:
+        ask["open"] = {"vault": app.vault, "path": request.open, "selection": request.selection}
+    with app.open("GET", app.start_turn(ask)) as events:
+        for line in events:
+            if not line.startswith(b"data: "):
+                continue
+            event = json.loads(line.removeprefix(b"data: "))
+            if event.get("state") == "waiting":
+                card = event["card"]
+                refuses = card["kind"] == "question" or "blocked" in card
+                app.post(f"cards/{card['id']}", {"choice": "deny" if refuses else "allow"})
+    return event

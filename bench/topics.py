@@ -2,12 +2,9 @@
 
 import argparse
 import json
-import os
 import random
 import shutil
-import subprocess
 import time
-import urllib.request
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
@@ -21,7 +18,7 @@ from bench.queries import draw_queries
 from bench.report import Figure, duration, megabytes, say
 from bench.scale import copies_of
 from bench.speed import VAULT
-from bench.workspace import MODELS, WORK, Workspace, empty
+from bench.workspace import WORK, Workspace, empty
 
 _PEER = {"igraph": "1.0.0"}
 TITLE = f"Topics of {VAULT}, beside igraph {_PEER['igraph']} with numpy"
@@ -74,7 +71,7 @@ def measure(workspace: Workspace, options: argparse.Namespace) -> Iterator[Figur
         result, topics = ibid.topics()
         yield Figure("Topics", str(len(topics)), str(peer["topics"]))
         yield Figure("With nothing changed", duration(result.seconds))
-        yield _question(ibid, workspace.program, source, options.seed)
+        yield _question(ibid, source, options.seed)
 
     yield from _stability(workspace.program, source, vectors, options.seed)
 
@@ -91,44 +88,31 @@ def measure(workspace: Workspace, options: argparse.Namespace) -> Iterator[Figur
         )
 
 
-def _question(ibid: _Vault, program: Path, vault: Path, seed: int) -> Figure:
+def _question(ibid: _Vault, vault: Path, seed: int) -> Figure:
     """Each question is asked while the app finds the topics, and again once it is idle."""
-    env = os.environ | {"IBID_HOME": str(ibid.home), "IBID_MODELS": str(MODELS)}
-    command: list[str | Path] = [program, "serve", "--no-open", "--port", "0", "--vault", vault]
     questions = draw_queries(vault, _QUESTIONS, seed)
-    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, encoding="utf-8") as server:
-        try:
-            assert server.stdout
-            site, _, token = server.stdout.readline().strip().partition("/?token=")
+    with ibid.serving() as app:
 
-            def is_busy() -> bool:
-                headers = {"Authorization": f"Bearer {token}"}
-                request = urllib.request.Request(f"{site}/api/state", headers=headers)
-                with urllib.request.urlopen(request) as reply:
-                    return any("upkeep" in one for one in json.load(reply)["vaults"])
+        def wait_until(busy: bool) -> None:
+            deadline = time.monotonic() + 120
+            while any("upkeep" in one for one in app.get("state")["vaults"]) != busy:
+                if time.monotonic() > deadline:
+                    raise BenchError("the app's background work did not start, or not end")
+                time.sleep(0.02)
 
-            def wait_until(busy: bool) -> None:
-                deadline = time.monotonic() + 120
-                while is_busy() != busy:
-                    if time.monotonic() > deadline:
-                        raise BenchError("the app's background work did not start, or not end")
-                    time.sleep(0.02)
+        def ask(question: str) -> float:
+            return ibid.run("ask", "--json", question).seconds
 
-            def ask(question: str) -> float:
-                return ibid.run("ask", "--json", question).seconds
-
-            during, idle = [], []
-            for question in questions:
-                ibid.set("topics", "off")
-                ask(question)
-                time.sleep(3)  # For the app to have noticed.
-                ibid.set("topics", "on")
-                wait_until(True)
-                during.append(ask(question))
-                wait_until(False)
-                idle.append(ask(question))
-        finally:
-            server.terminate()
+        during, idle = [], []
+        for question in questions:
+            ibid.set("topics", "off")
+            ask(question)
+            time.sleep(3)  # For the app to have noticed.
+            ibid.set("topics", "on")
+            wait_until(True)
+            during.append(ask(question))
+            wait_until(False)
+            idle.append(ask(question))
     ratio = median(busy / calm for busy, calm in zip(during, idle, strict=True))
     return Figure(
         "A question during that work, and idle",

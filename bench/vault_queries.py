@@ -1,20 +1,14 @@
 """Queries on a large vault: in a running process, and as a command that starts for each."""
 
 import argparse
-import contextlib
-import json
-import subprocess
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from statistics import median
-from typing import Any
-from urllib.parse import parse_qs, urlencode, urlsplit
-from urllib.request import Request, urlopen
 
 from bench import BenchError
 from bench.process import run
 from bench.programs import Ibid
 from bench.report import Figure, duration, say
+from bench.served import Served
 from bench.workspace import Workspace, warm
 
 TITLE = "Queries"
@@ -43,34 +37,12 @@ class _Vault(Ibid):
     def command(self, query: str) -> float:
         return run(self._on_vault("query", query), self._env).seconds
 
-    @contextlib.contextmanager
-    def served(self) -> Iterator[Callable[[str], float]]:
-        """Gives a function that asks the app's own call, and returns the seconds until its rows."""
-        command = self._on_vault("serve", "--no-open", "--port", "0")
-        env = self._env | {"IBID_OFFLINE": "1"}
-        with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, encoding="utf-8") as child:
-            try:
-                assert child.stdout
-                address = urlsplit(child.stdout.readline().split()[-1])
-                headers = {"Authorization": f"Bearer {parse_qs(address.query)['token'][0]}"}
 
-                def get(path: str) -> Any:
-                    request = Request(f"http://{address.netloc}/api/{path}", headers=headers)
-                    with urlopen(request) as response:
-                        return json.load(response)
-
-                vault = get("state")["vaults"][0]["id"]
-
-                def ask(query: str) -> float:
-                    start = time.perf_counter()
-                    result = get(f"vaults/{vault}/query?{urlencode({'q': query})}")
-                    if "rows" not in result:
-                        raise BenchError(f"{query} gave {result}")
-                    return time.perf_counter() - start
-
-                yield ask
-            finally:
-                child.terminate()
+def _time(app: Served, query: str) -> float:
+    seconds, result = app.timed(f"vaults/{app.vault}/query", q=query)
+    if "rows" not in result:
+        raise BenchError(f"{query} gave {result}")
+    return seconds
 
 
 def add_options(_: argparse.ArgumentParser) -> None:
@@ -86,10 +58,10 @@ def measure(workspace: Workspace, _: argparse.Namespace) -> Iterator[Figure]:
         commands = {
             query: median(ibid.command(query) for _ in range(_COMMANDS)) for query in _QUERIES
         }
-        with ibid.served() as ask:
+        with ibid.serving(IBID_OFFLINE="1") as app:
             for query in _QUERIES:
-                first = ask(query)
-                usual = median(ask(query) for _ in range(_CALLS))
+                first = _time(app, query)
+                usual = median(_time(app, query) for _ in range(_CALLS))
                 yield Figure(
                     f"`{query}` (p50; first call; as a command)",
                     "; ".join(map(duration, (usual, first, commands[query]))),
