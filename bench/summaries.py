@@ -37,7 +37,7 @@ def measure(workspace: Workspace, options: argparse.Namespace) -> Iterator[Figur
     with Ibid(workspace.program, vault, "summaries") as ibid:
         env = os.environ | {"IBID_HOME": str(ibid.home), "IBID_MODELS": str(MODELS)}
         on_vault = ["--vault", str(vault)]
-        ibid.set("chat-model", "")
+        ibid.index_from_nothing()
         ibid.index_with_vectors()
 
         def taken(questions: list[str]) -> int:
