@@ -109,7 +109,7 @@ Answer answer_from(App& app, const History& history, std::string_view question, 
   }
 
   TurnSearch search(used, on_event, monitor);
-  Disputes disputes(used, on_event, monitor);
+  Disputes disputes(used, assistance.vaults, on_event, monitor);
   const auto find_evidence = [&](const Query& query, Readership readership) {
     return disputes.with_both_sides(search.find_evidence(query, readership));
   };
