@@ -72,7 +72,7 @@ struct Assertion : Gist {
 };
 
 // Goes up whenever the same note would give other assertions.
-inline constexpr int kFactsVersion = 6;
+inline constexpr int kFactsVersion = 7;
 
 // In the order of the text. Time is linear in the note's size.
 std::vector<Assertion> assertions_in(const Document& document);

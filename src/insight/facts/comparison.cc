@@ -82,6 +82,9 @@ Surplus surplus_of(const Assertion& one, const Assertion& other, Cues subject) {
     } else if (one.kind == StatedKind::date && cue.id == id_of("start") &&
                !std::ranges::contains(other.cues, Role::attribute, &Cue::role)) {
       continue;  // The date of a thing is when it starts.
+    } else if (one.kind == StatedKind::owner && cue.id == id_of("lead") &&
+               std::ranges::contains(other.cues, "charge", &Cue::text)) {
+      continue;  // Who is in charge may be said to own it or to lead it.
     } else if (cue.role == Role::lifetime) {
       surplus.lifetime = true;
     } else if (cue.place == Place::tail) {

@@ -124,8 +124,21 @@ Stretch Phrase::name_from(int at) const {
   return {at, word(end) == "'" ? at : end};
 }
 
+// "Is", also in "Sam's the owner" but not in "Sam's manager".
+bool Phrase::is_copula(int at) const {
+  return is(at, "is are remains") ||
+         (word(at) == "s" && word(at - 1) == "'" &&
+          (is(at + 1, "the in responsible accountable now still") ||
+           (word(at + 1).ends_with("ing") && is(at + 2, Signal::determiner))));
+}
+
 Stretch Phrase::name_before(int end) const {
   while (is(end - 1, "is are has the now still currently who , remains")) --end;
+  if (const int verb = word(end) == "s" ? end : end - 1; word(verb) == "s" && is_copula(verb)) {
+    Stretch name{verb - 1, verb - 1};
+    while (is_name_part(name.first - 1)) --name.first;
+    return name;
+  }
   for (int first = std::max(end - kLongestName, 0); first < end; ++first) {
     if (const Stretch name = name_from(first); name.end == end && !name.empty()) return name;
   }
@@ -138,8 +151,10 @@ void Phrase::add_owners(std::vector<Found>& values) const {
     const int next = at + (word(at + 1) == "after" ? 2 : 1);
     if (is(at, "looks looked") && next == at + 1) continue;
     Stretch name;
+    if (word(at) == "pm" && (token(at).text != "PM" || token(at - 1).kind == Token::Kind::digits))
+      continue;
     const bool is_noun =
-        is(at, "owner owners ownership dri maintainer maintainers lead leader manager contact");
+        is(at, "owner owners ownership dri maintainer maintainers lead leader manager contact pm");
     if (word(next) == "by" || (is(at, "belongs assigned") && word(next) == "to") ||
         (word(at) == "responsibility" && word(next) == "of")) {
       name = name_from(next + 1);
@@ -154,12 +169,16 @@ void Phrase::add_owners(std::vector<Found>& values) const {
         if (is(link, ": is are with")) name = name_from(link + (word(link + 1) == ":" ? 2 : 1));
       }
       for (int link = at - 1; name.empty() && link >= 0 && link > at - kLongestName; --link) {
-        if (is(link, "is are remains") && word(link + 1) != "one") name = name_before(link);
+        if (is_copula(link) && word(link + 1) != "one") name = name_before(link);
       }
     } else if (is(at, "taken took")) {
       if (word(next) == "over") name = name_before(at);
     } else if (is(at, "owned led maintained managed headed")) {
       continue;  // Somebody did, once.
+    } else if (word(at).ends_with("ing")) {
+      const bool has_object = is(next, "the our") || token(next).capital;
+      if (has_object && is_copula(at - (is(at - 1, "now still currently") ? 2 : 1)))
+        name = name_before(at);
     } else if (word(at) == "charge") {
       if (word(at - 1) == "in") name = name_before(at - 1);
     } else if (!is(at, "run belongs assigned") &&

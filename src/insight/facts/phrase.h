@@ -58,11 +58,13 @@ class Phrase {
   void take_range(Found& found) const;
   void take_rate(Found& found) const;
   void take_bound(Found& found) const;
+  bool is_difference(const Found& found) const;
   void settle_number(Found& found) const;
   void add_owners(std::vector<Found>& values) const;
   Stretch name_from(int at) const;
   Stretch name_before(int end) const;
   bool is_name_part(int at) const;
+  bool is_copula(int at) const;
 
   std::string_view text_;
   bool english_;

@@ -93,7 +93,23 @@ std::optional<Found> Phrase::value_at(int at) const {
     if (is(at, "once") && !found.repeats) return std::nullopt;
   }
   take_bound(found);
+  found.asserted = found.asserted && !is_difference(found);
   return found;
+}
+
+// It is counted from another value or from today: "cut by 10%", "3 more nodes", "2 weeks away".
+bool Phrase::is_difference(const Found& found) const {
+  if (found.kind == StatedKind::date) return false;
+  const auto [first, end] = found.tokens;
+  const bool is_time = found.kind == StatedKind::duration;
+  const int after =
+      end +
+      (found.quantity.counted != 0 && found.quantity.per == 0 && !is(end, "more fewer") ? 1 : 0);
+  return is(first - 1, "by save saves saved another") ||
+         is(after, "more less fewer cheaper dearer longer shorter faster slower left") ||
+         (is(after, "over under above below") && is(after + 1, "the our budget")) ||
+         (is_time ? is(after, "away behind") || (is(first - 1, "in") && is_copula(first - 2))
+                  : is(after, "off"));
 }
 
 // "Q2 2027".
@@ -227,7 +243,8 @@ void Phrase::take_bound(Found& found) const {
   const bool than = word(at) == "than";
   if (is(at, "about around roughly approximately nearly almost some circa ~ ≈"))
     bound = Bound::about;
-  if (is(at, "under below within < ≤") || (word(at) == "to" && word(at - 1) == "up") ||
+  if (is(at, "under below within < ≤") ||
+      (word(at) == "to" && word(at - 1) == "up" && !is(at - 2, "went gone")) ||
       (word(at) == "most" && word(at - 1) == "at") ||
       (than && is(at - 1, "less fewer smaller shorter"))) {
     bound = Bound::below;

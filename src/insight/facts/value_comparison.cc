@@ -33,6 +33,25 @@ bool is_minimum(const Assertion& one) {
       one.cues, [](const Cue& cue) { return cue.id == minimum && cue.place <= Place::tail; });
 }
 
+// Those that are not part of the full name.
+bool are_nicknames(std::string_view a, std::string_view b) {
+  constexpr std::string_view kNames =
+      "william bill billy,robert bob bobby,richard dick rick,james jim jimmy jamie,john jack "
+      "johnny,"
+      "michael mike,thomas tom tommy,joseph joe,david dave,nicholas nick,andrew andy,anthony tony,"
+      "edward ted eddie,charles charlie chuck,stephen steven steve,elizabeth lizzie betty,"
+      "katherine catherine kate katie kathy,margaret maggie meg peggy,rebecca becky,susan sue,"
+      "jennifer jenny,alexander alexandra sasha";
+  const auto group = claims::group_of(a, kNames);
+  return group != 0 && group == claims::group_of(b, kNames);
+}
+
+std::string initials_of(const Words& name) {
+  std::string initials;
+  for (const Word& word : name) initials += name.text(word).substr(0, 1);
+  return initials;
+}
+
 Agreement compare_owners(std::string_view a, std::string_view b) {
   const Words ours(a);
   const Words theirs(b);
@@ -46,10 +65,14 @@ Agreement compare_owners(std::string_view a, std::string_view b) {
     for (const Word& other : theirs) {
       // "Dan" is "Daniel", and "@praman" is "Priya Raman".
       const std::string_view y = theirs.text(other);
-      if (y.size() >= 3 && (x.contains(y) || y.contains(x))) return Agreement::agree;
+      if (y.size() >= 3 && (x.contains(y) || y.contains(x) || are_nicknames(x, y)))
+        return Agreement::agree;
     }
   }
-  if (fold(a) == fold(b)) return Agreement::agree;
+  const auto abbreviates = [](std::string_view letters, const Words& name) {
+    return fold(letters.substr(letters.starts_with('@') ? 1 : 0)) == initials_of(name);
+  };
+  if (fold(a) == fold(b) || abbreviates(a, theirs) || abbreviates(b, ours)) return Agreement::agree;
   // The person may be in the team.
   return is_team(a) == is_team(b) ? Agreement::differ : Agreement::unclear;
 }

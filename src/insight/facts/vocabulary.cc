@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
+#include "document/scanning.h"
 #include "grounding/claims/lexicon.h"
 
 namespace ibid::facts {
@@ -48,7 +49,8 @@ constexpr auto kEntries = std::to_array<Entry>({
      "owner own ownership responsible responsibility accountable dri charge assign belong "
      "look+after "
      "take+over maintain maintainer answer,"},
-    {Domain::owner, Role::attribute, "lead leader head run manage manager,contact point+of poc,"},
+    {Domain::owner, Role::attribute,
+     "lead leader head run drive manage manager,contact point+of poc,"},
     {Domain::owner, Role::light, "team person sit lie rest"},
     {Domain::other, Role::limit,
      "limit hold take seat fit handle carry capacity room+for accommodate,"},
@@ -74,7 +76,7 @@ constexpr auto kEntries = std::to_array<Entry>({
      "remote,"
      "local,"
      "extended,extra additional,remaining,absolute,worst,best,old,compressed,uncompressed,"
-     "late,early,target goal aim,actual,estimate forecast"},
+     "standing,seated,late,early,target goal aim,actual,estimate forecast"},
     {{},
      Role::plain,
      "retry attempt try,user member account,people person staff employee headcount,"
@@ -93,7 +95,7 @@ constexpr auto kEntries = std::to_array<Entry>({
      "standard normal normally regular usual usually typical typically generally production prod "
      "automatically automatic must need require get give go come make put set use run take let "
      "stay remain stand sit provide offer include contain consist comprise configure define "
-     "specify fix+at apply enforce impose agree decide confirm settle schedule plan expect "
+     "specify fix+at apply enforce impose agree decide confirm settle schedule slate plan expect "
      "raise lower increase decrease reduce cut change move bump extend shorten push slip postpone "
      "update become reach please remember reminder fyi important tip warning caution decision "
      "policy rule setting value number figure practice record reference fact general moment "
@@ -124,6 +126,8 @@ constexpr auto kSignals = std::to_array<std::pair<Signal, std::string_view>>({
      "agreed decided set raised lowered increased decreased reduced cut changed moved bumped "
      "extended shortened capped approved fixed settled now pushed slipped postponed rescheduled "
      "budgeted"},
+    {Signal::changes,
+     "raise lower increase decrease reduce cut change move bump extend shorten push postpone"},
     {Signal::past,
      "was were had did took ran went came spent paid held kept made saw sent sold bought met "
      "left lost gave wrote led yesterday"},
@@ -157,7 +161,8 @@ constexpr auto kSignals = std::to_array<std::pair<Signal, std::string_view>>({
     {Signal::may_name_owner,
      "owner owners owns own owned ownership responsible responsibility accountable dri charge "
      "belongs maintains maintained maintainer maintainers lead leads led leader heads headed runs "
-     "run manages managed manager looks looked answers contact taken took assigned"},
+     "run manages managed manager looks looked answers contact taken took assigned leading "
+     "managing maintaining heading driving pm"},
 });
 
 std::uint32_t hashed(std::string_view root) { return static_cast<std::uint32_t>(hash64(root)); }
@@ -209,9 +214,8 @@ Domain domain_of(const Gist& gist) {
 }
 
 std::uint32_t id_of(std::string_view word) {
-  // The stemmer would take these for "stage", "product", "set" and "pay".
-  const bool whole =
-      word == "staging" || word == "production" || word == "setting" || word == "paid";
+  // The stemmer would take these for "stage", "product", "set", "pay", "stand" and "seat".
+  const bool whole = is_one_of(word, "staging production setting paid standing seated");
   return hashed(whole ? std::string(word) : claims::root_of(word));
 }
 

@@ -32,6 +32,7 @@ enum class Signal : std::uint8_t {
   unreal,     // "Would", "proposed", "for example".
   former,     // "Previously".
   decides,    // A past that still holds: "agreed", "raised".
+  changes,    // "Raise", "move".
   past,
   typical,
   refuses,  // "Rejected": what is over the value is.
