@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import threading
 
 import pytest
 from chatting import Chat
@@ -55,6 +56,14 @@ def test_links_are_broken_only_if_they_lead_to_nothing(ibid):
     ibid.write("Gone.md", "[[Alone]] [[Selfish]]\n")
     assert ibid.run("problems").stdout.split() == ["Broken", "links", "(1)", "Home.md", "lost.png"]
     assert "one of" in ibid.run("problems", "worries", status=2).stderr
+
+
+def test_a_logseq_page_needs_no_file_but_an_asset_does(ibid):
+    ibid.without_models()
+    ibid.write("pages/Home.md", "- [[Some page]] [[area/topic]] ![](../assets/lost.png)\n")
+    assert len(problems(ibid, "broken-links")) == 3
+    ibid.write("logseq/config.edn", "{}\n")
+    assert [one["target"] for one in problems(ibid, "broken-links")] == ["../assets/lost.png"]
 
 
 @pytest.mark.parametrize(
@@ -164,6 +173,25 @@ def test_the_app_lists_a_note_s_side_first_and_stale_citations(notes, server):
     assert (stale["path"], stale["source"], stale["state"]) == (saved, "Ops/Runbook.md", "changed")
 
 
+def test_chosen_notes_are_marked_only_against_each_other(notes, server):
+    def ask_of(*paths):
+        chat = Chat(server)
+        return chat.ask(QUESTION, scope=chat.scope(notes=paths))
+
+    both = ask_of("Ops/Runbook.md", "Team/Review.md")
+    assert both["status"] == "sources_disagree" and len(both["details"]["disputes"]) == 2
+    assert "45 min" not in json.dumps(ask_of("Ops/Runbook.md", "Gateway.md"))
+
+
+def test_a_client_s_list_follows_edits_and_dismissals(notes):
+    with McpClient(notes) as client:
+        assert "45 min" in client.call("list_problems")
+        notes.write("Team/Review.md", NEW.replace("45", "50"))
+        eventually(lambda: "50 min" in client.call("list_problems"))
+        notes.run("settle", only_pair(notes)["id"], "dismiss")
+        assert "50 min" not in client.call("list_problems")
+
+
 def fair_judge(request):
     pair = request["messages"][-1]["content"]
     return ["Yes." if any(word in pair for word in ("gym", "studio", "connection")) else "No."]
@@ -191,6 +219,25 @@ def test_the_model_reads_each_doubtful_pair_once_and_only_if_asked_to(doubtful, 
     doubtful.run("config", "set", "contradiction-model", "off")
     doubtful.run("config", "set", "contradiction-model", "on")
     assert not problems(doubtful, "contradictions")
+
+
+def test_the_model_s_reading_gives_way_to_a_question_and_goes_on(doubtful, scripted):
+    first_reply, answer = threading.Event(), threading.Event()
+    scripted.replies = [[first_reply, "No."], [answer, "It routes requests from the kiosks [1]."]]
+    scripted.reply_to = fair_judge
+    doubtful.run("config", "set", "contradiction-model", "on")
+    with doubtful.start("index", "--insights") as reading:
+        eventually(lambda: scripted.requests)
+        with doubtful.start("ask", "What routes requests from the kiosks?") as asking:
+            eventually(lambda: len(scripted.requests) == 2)
+            # Nothing more is sent while the question has the model.
+            assert not answer.wait(0.2) and len(scripted.requests) == 2
+            answer.set()
+            asking.communicate(timeout=20)
+        # Its first request is never answered, so it ends only if it gave that one up.
+        reading.communicate(timeout=20)
+    first_reply.set()
+    assert scripted.requests[2] == scripted.requests[0] and only_pair(doubtful)["by_model"]
 
 
 def test_a_model_that_agrees_to_everything_is_not_believed(doubtful, scripted):

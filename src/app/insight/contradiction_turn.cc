@@ -47,27 +47,68 @@ Json dispute_json(const Source& source, const Source& other, const StatedFact& t
 
 }  // namespace
 
-std::vector<Contradiction> Disputes::disputed_in(const Span& span) {
-  const auto found = std::ranges::find(reach_.vaults, Path(span.vault), &OpenVault::root);
-  if (found == reach_.vaults.end() || !span.note->turn.empty()) return {};
-  OpenVault& vault = **found;
-  const std::pair note(span.vault, span.note->path);
-  if (!by_note_.contains(note)) {
-    ContradictionSearch search{.paths = {span.note->path}, .wait = false};
-    search.is_closed = [&](std::string_view path) { return reach_.off_limits.covers(vault, path); };
-    by_note_[note] = standing_contradictions(vault.index(), writable(vault.app().home(), vault),
-                                             vault.settings(), search, {.stop = monitor_.stop})
-                         .pairs;
+Disputes::Disputes(const Reach& reach, std::span<const std::shared_ptr<OpenVault>> held,
+                   const EventSink& on_event, const Monitor& monitor)
+    : reach_(reach), vaults_(reach.vaults), on_event_(on_event), monitor_(monitor) {
+  for (const auto& vault : held) {
+    if (!std::ranges::contains(vaults_, vault->root(), &OpenVault::root))
+      vaults_.push_back(vault.get());
   }
-  std::vector<Contradiction> pairs = by_note_[note];
+}
+
+void Disputes::look_up(std::span<const Span> spans) {
+  for (OpenVault* vault : vaults_) {
+    const std::string root = vault->root();
+    ContradictionSearch search{.wait = false};
+    for (const Span& span : spans) {
+      if (span.vault == root && span.note->turn.empty() &&
+          by_note_.try_emplace({root, span.note->path}).second) {
+        search.paths.push_back(span.note->path);
+      }
+    }
+    if (search.paths.empty()) continue;
+    search.is_closed = [&](std::string_view path) {
+      return reach_.off_limits.covers(*vault, path);
+    };
+    StandingContradictions found =
+        standing_contradictions(vault->index(), writable(vault->app().home(), *vault),
+                                vault->settings(), search, {.stop = monitor_.stop});
+    for (Contradiction& pair : found.pairs) {
+      by_note_[{root, pair.here.span.note->path}].push_back(pair);
+      // A pair is listed once, even if both of its notes were asked about.
+      std::swap(pair.here, pair.there);
+      if (const std::string& path = pair.here.span.note->path;
+          std::ranges::contains(search.paths, path)) {
+        by_note_[{root, path}].push_back(pair);
+      }
+    }
+  }
+}
+
+bool Disputes::is_in_reach(const Span& span) const {
+  const auto is_chosen = [&](const Pinned& one) {
+    return !one.only_selection && one.vault == span.vault && one.note->path == span.note->path &&
+           one.note->hash == span.note->hash;
+  };
+  return std::ranges::any_of(reach_.pinned, is_chosen) ||
+         (std::ranges::contains(reach_.vaults, Path(span.vault), &OpenVault::root) &&
+          lies_in(span.note->path, reach_.folder));
+}
+
+std::vector<Contradiction> Disputes::disputed_in(const Span& span) {
+  look_up({&span, 1});
+  const auto known = by_note_.find({span.vault, span.note->path});
+  if (known == by_note_.end()) return {};
+  std::vector<Contradiction> pairs = known->second;
   std::erase_if(pairs, [&](const Contradiction& pair) {
-    return !holds(span, pair.here) || !lies_in(pair.there.span.note->path, reach_.folder);
+    return !holds(span, pair.here) || !is_in_reach(pair.there.span);
   });
   return pairs;
 }
 
 void Disputes::add_other_sides(std::vector<Span>& spans) {
   const std::size_t found = spans.size();
+  look_up(std::span(spans).first(std::min(found, kNotesLookedAt)));
   for (std::size_t at = 0; at < std::min(found, kNotesLookedAt); ++at) {
     for (const Contradiction& pair : disputed_in(spans[at])) {
       if (spans.size() == found + kMostOtherSides) return;

@@ -108,15 +108,43 @@ std::vector<Contradiction> doubtful_pairs(Index& index, ContradictionSearch sear
   return pairs;
 }
 
+// The user and a model each have one, or they would push out each other's.
+template <bool kHasClosedNotes>
+struct KeptPairs {
+  Contradictions found;
+};
+
+Contradictions kept_contradictions(Index& index, const ContradictionSearch& search,
+                                   const Monitor& monitor, InsightCache& cache) {
+  const auto find = [&] { return find_contradictions(index, search, monitor); };
+  std::string state = formatted("{} {}", index.edition(), search.with_doubtful);
+  if (search.wait) read_facts(index, monitor);
+  if (notes_with_unread_facts(index) > 0) return find();
+  const std::size_t all_open = state.size();
+  const auto snapshot = index.snapshot();
+  for (std::uint32_t note = 0; search.is_closed && note < snapshot->note_slots(); ++note) {
+    if (snapshot->is_live(note) && search.is_closed(snapshot->path(note))) {
+      (state += '\0') += snapshot->path(note);
+    }
+  }
+  const auto kept = [&]<bool kClosed>(std::bool_constant<kClosed>) {
+    return cache.get<KeptPairs<kClosed>>(hash64(state), [&] { return KeptPairs<kClosed>{find()}; })
+        ->found;
+  };
+  return state.size() == all_open ? kept(std::false_type()) : kept(std::true_type());
+}
+
 }  // namespace
 
 StandingContradictions standing_contradictions(Index& index, const WritableVault& vault,
                                                const Settings& settings, ContradictionSearch search,
-                                               const Monitor& monitor) {
+                                               const Monitor& monitor, InsightCache* cache) {
   if (settings.text(setting::kContradictions) == "off") return {};
   search.vault = vault.root;
   search.with_doubtful = settings.text(setting::kContradictionModel) == "on";
-  Contradictions found = find_contradictions(index, search, monitor);
+  Contradictions found = cache != nullptr && search.paths.empty()
+                             ? kept_contradictions(index, search, monitor, *cache)
+                             : find_contradictions(index, search, monitor);
   StandingContradictions standing{.unread_notes = found.unread_notes};
   if (found.pairs.empty()) return standing;
   const std::string arrangement = read_arrangement(vault);

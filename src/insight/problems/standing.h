@@ -1,5 +1,6 @@
 #pragma once
 
+#include "insight/cache.h"
 #include "insight/facts/contradictions.h"
 #include "llm/model.h"
 #include "store/settings.h"
@@ -16,10 +17,12 @@ struct StandingContradictions {
 };
 
 // Use this, and not find_contradictions(), for what a user or a model is told. Empty if the
-// settings have contradictions off. Runs no model.
+// settings have contradictions off. Runs no model. With a `cache`, the whole vault is compared only
+// once for each of its states.
 StandingContradictions standing_contradictions(Index& index, const WritableVault& vault,
                                                const Settings& settings, ContradictionSearch search,
-                                               const Monitor& monitor = {});
+                                               const Monitor& monitor = {},
+                                               InsightCache* cache = nullptr);
 
 // Eight digits that tell it from the same statements in other notes.
 std::string id_of(const Contradiction& pair);

@@ -89,13 +89,17 @@ StandingContradictions contradictions(VaultAccess& vault, const ProblemSearch& s
     pairs.is_closed = [&](std::string_view path) { return vault.is_closed(path); };
   }
   if (vault.index().snapshot()->find(search.path)) pairs.paths = {search.path};
-  StandingContradictions found =
-      standing_contradictions(vault.index(), vault.writable(), vault.settings(), pairs, monitor);
+  StandingContradictions found = standing_contradictions(
+      vault.index(), vault.writable(), vault.settings(), pairs, monitor, &vault.cache());
   for (auto* list : {&found.pairs, &found.dismissed}) {
     std::erase_if(*list, [&](const Contradiction& pair) {
       return !lies_in(pair.here.span.note->path, search.path) &&
              !lies_in(pair.there.span.note->path, search.path);
     });
+    // A note that was indexed only a moment ago has been taken for a folder.
+    for (Contradiction& pair : *list) {
+      if (pair.there.span.note->path == search.path) std::swap(pair.here, pair.there);
+    }
   }
   return found;
 }
