@@ -53,7 +53,8 @@ const Preference* preference_named(std::string_view name) {
 }
 
 Json view_preferences(const Settings& settings) {
-  Json json = {{setting::kWebSearch.name, settings.text(setting::kWebSearch)}};
+  Json json = {{setting::kWebSearch.name, settings.text(setting::kWebSearch)},
+               {setting::kTopics.name, settings.text(setting::kTopics)}};
   for (const Preference& one : preferences()) {
     if (one.kind == Preference::Kind::view) json[one.setting.name] = settings.text(one.setting);
   }
