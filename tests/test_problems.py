@@ -107,6 +107,13 @@ def test_a_dismissal_outlives_the_index_and_a_move_but_not_a_new_value(notes):
     assert only_pair(notes)
 
 
+def test_a_value_that_a_note_gives_twice_is_one_contradiction(notes):
+    notes.write("Ops/Runbook.md", OLD + "\nThe Gateway times out after half an hour.\n")
+    notes.run("settle", only_pair(notes)["id"], "dismiss")
+    assert not problems(notes, "contradictions")
+    assert notes.json("ask", QUESTION)["status"] == "grounded"
+
+
 def test_a_quoted_answer_gives_both_values(notes):
     answer = notes.json("ask", "Is it half an hour?")
     assert answer["status"] == "sources_disagree"

@@ -140,6 +140,9 @@ class Reader {
     value_.month = month_named(name.text);
     if (value_.month == 0) return false;
     ++at_;
+    if (is_one_of(name.folded, "jan feb mar apr jun jul aug sep sept oct nov dec") &&
+        word() == "." && !word(1).empty() && is_digit(word(1)[0]))
+      ++at_;
     if (value_.day == 0 && unit_named(word(1)) == nullptr) {
       value_.day = take_integer(1, 31).value_or(0);
       if (value_.day != 0) take_ordinal_ending();

@@ -55,8 +55,8 @@ std::optional<Found> Phrase::value_at(int at) const {
     return found;
   }
   const bool may_start = token(at).kind == Token::Kind::digits ||
-                         token(at + 1).kind == Token::Kind::digits || !english_ ||
-                         is(at, Signal::may_start_value) || is(at, "a an");
+                         token(at + (word(at + 1) == "." ? 2 : 1)).kind == Token::Kind::digits ||
+                         !english_ || is(at, Signal::may_start_value) || is(at, "a an");
   const auto read = may_start ? read_at(at) : std::nullopt;
   if (!read || read->value.ordinal) return std::nullopt;
   // A bound is read by looking back, so that it stays apart from what is shown as the value.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 #include "base/error.h"
@@ -108,6 +109,15 @@ std::vector<Contradiction> doubtful_pairs(Index& index, ContradictionSearch sear
   return pairs;
 }
 
+// The same for a note that gives one value twice, as in a property and a sentence.
+std::string quarrel_of(const Contradiction& pair) {
+  const auto side = [](const StatedFact& fact) {
+    return fact.span.note->path + '\n' + fold(fact.value);
+  };
+  const auto [first, second] = std::minmax({side(pair.here), side(pair.there)});
+  return formatted("{}\n{}\n{}", fold(pair.here.subject), first, second);
+}
+
 // The user and a model each have one, or they would push out each other's.
 template <bool kHasClosedNotes>
 struct KeptPairs {
@@ -155,7 +165,22 @@ StandingContradictions standing_contradictions(Index& index, const WritableVault
     (lines.contains(dismissal_line(pair)) ? standing.dismissed : standing.pairs)
         .push_back(std::move(pair));
   }
+  std::set<std::string> dismissed;
+  for (const Contradiction& pair : standing.dismissed) dismissed.insert(quarrel_of(pair));
+  std::erase_if(standing.pairs,
+                [&](const Contradiction& pair) { return dismissed.contains(quarrel_of(pair)); });
   return standing;
+}
+
+void drop_repeats(std::vector<Contradiction>& pairs) {
+  // By key, so that the same one is left from either note.
+  std::map<std::string, std::string> kept;
+  for (const Contradiction& pair : pairs) {
+    std::string& key = kept.try_emplace(quarrel_of(pair), pair.key).first->second;
+    key = std::min(key, pair.key);
+  }
+  std::erase_if(pairs,
+                [&](const Contradiction& pair) { return kept.at(quarrel_of(pair)) != pair.key; });
 }
 
 std::string id_of(const Contradiction& pair) {

@@ -24,6 +24,9 @@ StandingContradictions standing_contradictions(Index& index, const WritableVault
                                                const Monitor& monitor = {},
                                                InsightCache* cache = nullptr);
 
+// For a list: leaves one of the pairs that have the same notes, subject and values.
+void drop_repeats(std::vector<Contradiction>& pairs);
+
 // Eight digits that tell it from the same statements in other notes.
 std::string id_of(const Contradiction& pair);
 // "Billing database (backups kept)".

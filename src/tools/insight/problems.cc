@@ -91,6 +91,7 @@ StandingContradictions contradictions(VaultAccess& vault, const ProblemSearch& s
   if (vault.index().snapshot()->find(search.path)) pairs.paths = {search.path};
   StandingContradictions found = standing_contradictions(
       vault.index(), vault.writable(), vault.settings(), pairs, monitor, &vault.cache());
+  drop_repeats(found.pairs);
   for (auto* list : {&found.pairs, &found.dismissed}) {
     std::erase_if(*list, [&](const Contradiction& pair) {
       return !lies_in(pair.here.span.note->path, search.path) &&
