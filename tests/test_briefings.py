@@ -314,3 +314,19 @@ def test_a_captured_note_is_offered_folders_and_a_disagreeing_one_is_named(ibid)
     assert runbook["related"]["path"] == "Work/Billing database.md"
     ibid.run("config", "set", "contradictions", "off")
     assert "disagrees" not in offered("Runbook")
+
+
+def test_a_time_is_read_as_people_write_it(ibid):
+    times = {
+        "at 9.30am": "09:30",
+        "11-1pm": "11:00",
+        "12:00-13:00": "12:00",
+        "2-3pm": "14:00",
+        "from 2:30 to 3:30 pm": "14:30",
+        "at 4 p.m. sharp": "16:00",
+    }
+    lines = [f"Meet on {day()} {time}" for time in times] + [f"Pay 9.30 for 2-3 days on {day()}"]
+    begin(ibid, {"Plan.md": "\ufeff" + "\r\n\r\n".join(lines)})
+    timed, others = facts(ibid, "brief")["sections"]
+    assert [line["lead"] for line in timed["lines"]] == list(times.values())
+    assert others["total"] == 1

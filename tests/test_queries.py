@@ -283,3 +283,37 @@ def test_a_pin_survives_a_rebuilt_index(notes):
     (catalog,) = notes.home.rglob("catalog.db")
     shutil.rmtree(catalog.parent)
     assert notes.run("query").stdout == "Late\n3\n"
+
+
+def test_a_date_is_compared_in_any_sure_spelling_and_an_unsure_one_is_remarked_on(ibid):
+    for number, due in enumerate(["07.01.2026", "8 Jan 2026", "1/25/2026", "1/2/2026"]):
+        ibid.without_models().write(f"{number}.md", f"\ufeff---\r\nDue: {due}\r\n---\r\n")
+    result = ibid.json("query", "notes where due = 2026-01")
+    assert result["matches"] == 3
+    assert "either number could be the month" in result["remarks"][0]
+
+
+def test_links_follow_edits_and_new_names_in_a_running_app(ibid, server):
+    def links():
+        rows = server.get(f"vaults/{server.vault}/query", q="links show from, to")["rows"]
+        return sorted("".join(name[0] for cell in row["cells"] for name in cell) for row in rows)
+
+    for path, text, expected in [
+        ("a.md", "[[b]] [[other]]", ["a", "a"]),
+        ("b.md", "[[a]]", ["a", "ab", "ba"]),
+        ("c.md", "[[b]]", ["a", "ab", "ba", "cb"]),
+        ("b.md", "[[c]]", ["a", "ab", "bc", "cb"]),
+        ("c.md", "[[a]]", ["a", "ab", "bc", "ca"]),
+        ("c.md", "---\naliases: [other]\n---\n", ["ab", "ac", "bc"]),
+    ]:
+        ibid.write(path, text)
+        eventually(lambda expected=expected: links() == expected)
+
+
+def test_change_mode_leaves_a_request_to_write_to_the_assistant(ibid, server, scripted):
+    ibid.write("Work/Plan.md", "# Plan\n\nWe agreed to ship in May.\n")
+    eventually(lambda: server.tree()["notes"])
+    scripted.reply_to = lambda _: ["Nothing to do."]
+    server.put("model", {"name": f"{scripted.url}#near"})
+    for request in ["Write a summary of Plan", "consolidate Work"]:
+        assert Chat(server).ask(request, mode="change")["text"] == "Nothing to do."

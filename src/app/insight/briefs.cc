@@ -145,19 +145,33 @@ Answer with_sentences(const BriefText& text, std::string_view question,
 
 BriefedVault in_reach(const InsightTurn& turn, OpenVault& vault) {
   const auto is_closed = [&turn, &vault](std::string_view path) {
+    return turn.reach.off_limits.covers(vault, path);
+  };
+  const auto is_asked = [&turn, &vault](std::string_view path) {
     const std::string& folder = turn.reach.folder;
     const std::vector<NoteRef>& chosen = turn.assistance.chosen;
-    const bool is_asked =
-        chosen.empty() ? folder.empty() || path.starts_with(folder + '/')
-                       : std::ranges::contains(chosen, NoteRef{vault.id(), std::string(path)});
-    return !is_asked || turn.reach.off_limits.covers(vault, path);
+    return chosen.empty() ? folder.empty() || path.starts_with(folder + '/')
+                          : std::ranges::contains(chosen, NoteRef{vault.id(), std::string(path)});
   };
   return {vault.index(),
           vault.root(),
           writable(turn.app.home(), vault).data,
           vault.settings().number(setting::kKeepVersions),
           is_closed,
-          BriefedVault::Reader::chat};
+          BriefedVault::Reader::chat,
+          is_asked};
+}
+
+// What it drew on besides its sources. A former path is gone, and would keep every turn that tells
+// of a rename out of later prompts, so it counts only if it is local-only.
+std::vector<std::string> unseen_sources(const Briefing& briefing, App& app, OpenVault& vault) {
+  std::vector<std::string> paths = briefing.gone;
+  paths.append_range(briefing.people);
+  const OffLimits outside(app, Audience::outside);
+  for (const std::string& path : briefing.former) {
+    if (outside.covers(vault, path)) paths.push_back(path);
+  }
+  return paths;
 }
 
 }  // namespace
@@ -181,7 +195,7 @@ std::optional<Answer> answer_briefing(const InsightTurn& turn) {
   const EventSink& on_event = turn.context.on_event;
   BriefText text;
   Json all = Json::array();
-  Json gone = Json::array();
+  Json drawn_on = Json::array();
   for (OpenVault* vault : vaults) {
     Briefing briefing = briefing_of(in_reach(turn, *vault), *request,
                                     turn.reach.deeper ? kLinesIfDeeper : kLinesOfASection);
@@ -195,13 +209,13 @@ std::optional<Answer> answer_briefing(const InsightTurn& turn) {
     }
     text.add(briefing, vaults.size() > 1 ? vault->root().filename().native() : "");
     all.push_back(to_json(briefing));
-    for (const std::string& path : briefing.gone) {
-      gone.push_back({{"vault_id", vault->id()}, {"path", path}});
+    for (const std::string& path : unseen_sources(briefing, turn.app, *vault)) {
+      drawn_on.push_back({{"vault_id", vault->id()}, {"path", path}});
     }
   }
   add_detail(on_event, "briefings", std::move(all));
   // So that later prompts, and a purge, treat the turn as one that read them.
-  if (!gone.empty()) add_detail(on_event, "tool_notes", std::move(gone));
+  if (!drawn_on.empty()) add_detail(on_event, "tool_notes", std::move(drawn_on));
   Answer facts = said_at_once(text.answer(), on_event);
   return text.facts().empty() ? facts
                               : with_sentences(text, question_for(request->kind), turn.context);

@@ -8,6 +8,7 @@
 #include "edits/tasks.h"
 #include "edits/text_edits.h"
 #include "grounding/markers.h"
+#include "retrieval/filters/facets.h"
 #include "tools/files/arrangement.h"
 #include "tools/tasks/places.h"
 
@@ -46,6 +47,26 @@ bool is_typed_query(std::string_view message) try {
   return false;
 }
 
+// A row may name other notes than its own: one that links to it, or a person's.
+std::vector<std::uint32_t> named_in_rows(Index& index, const QueryResult& result) {
+  const Snapshot& snapshot = *result.snapshot;
+  const auto roster = index.roster(snapshot);
+  std::set<std::string_view> paths;
+  const auto add = [&](const std::string& value) {
+    const Person* person = roster->find(value);
+    paths.insert(person != nullptr && person->name == value ? person->path : value);
+  };
+  for (const QueryRow& row : result.rows) {
+    add(row.group);
+    for (const QueryRow::Cell& cell : row.cells) std::ranges::for_each(cell, add);
+  }
+  std::vector<std::uint32_t> notes;
+  for (std::uint32_t note = 0; note < snapshot.note_slots(); ++note) {
+    if (snapshot.is_live(note) && paths.contains(snapshot.path(note))) notes.push_back(note);
+  }
+  return notes;
+}
+
 class QueryAnswer {
  public:
   explicit QueryAnswer(const InsightTurn& turn) : turn_(turn) {}
@@ -58,6 +79,7 @@ class QueryAnswer {
     const auto access = off_limits.overlaps(vault) ? tool_access(borrowed) : user_access(borrowed);
     QueriedVault asked = queried(*access, turn_.monitor.stop);
     asked.is_closed = [&](std::string_view path) { return off_limits.covers(vault, path); };
+    asked.masks_properties = true;
     auto text = query_in_words(asked, turn_.question, turn_.reach.folder);
     if (!text && turn_.reach.folder.empty() && is_typed_query(turn_.question)) {
       text = trim(turn_.question);
@@ -132,6 +154,7 @@ class QueryAnswer {
     for (const QueryRow& row : result.rows) {
       if (result.matches > 0) traced.insert(row.note);
     }
+    traced.insert_range(named_in_rows(vault.index(), result));
     for (const std::uint32_t note : traced) {
       drawn_on_.push_back({{"vault_id", vault.id()}, {"path", result.snapshot->path(note)}});
     }

@@ -3,12 +3,14 @@
 #include <ctime>
 
 #include "base/clock.h"
+#include "base/credentials.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "document/dates/moment.h"
 #include "document/dates/tokens.h"
 #include "document/dates/when.h"
 #include "vault/exclusions.h"
+#include "vault/paths.h"
 
 namespace ibid {
 namespace {
@@ -91,7 +93,12 @@ std::optional<BriefRequest> changes_request(const Tokens& in, int at, int end) {
 }  // namespace
 
 bool BriefedVault::admits(std::string_view path) const {
-  return !is_memory_note(path) && !(is_closed && is_closed(path));
+  return !is_memory_note(path) && (!is_asked || is_asked(path)) && !(is_closed && is_closed(path));
+}
+
+bool BriefedVault::hides_text_before(const Arrival& move) const {
+  if (reader == Reader::user || move.from.empty()) return false;
+  return (is_closed && is_closed(move.from)) || !PathChecker(root).is_open(move.from);
 }
 
 Versions BriefedVault::history() const {
@@ -165,7 +172,7 @@ Range opening_of(const Document& document) {
 }
 
 std::string short_text(std::string_view text) {
-  const std::string line = collapse_spaces(clip(text, 4 * kLongestText));
+  const std::string line = collapse_spaces(clip(mask_credentials(text), 4 * kLongestText));
   return line.size() <= kLongestText ? line : formatted("{}…", trim(clip(line, kLongestText)));
 }
 

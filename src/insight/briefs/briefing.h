@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,8 +26,12 @@ struct BriefedVault {
   // given text from before one, and a tool is not even told of it.
   enum class Reader { user, chat, tool };
   Reader reader = Reader::user;
+  // Whether it was asked about; the others are left out, but are no secret. May be null.
+  std::function<bool(std::string_view path)> is_asked;
 
   bool admits(std::string_view path) const;
+  // Whether a note came from a place that is closed or ignored. Its text of that time stays there.
+  bool hides_text_before(const Arrival& move) const;
   bool hides_text_before(const Version& version) const {
     return reader != Reader::user && version.deleted && version.by == kOutside;
   }
@@ -54,6 +59,8 @@ struct Briefing {
   std::string if_none;
   std::vector<std::string> remarks;  // What it cannot know.
   std::vector<std::string> gone;     // The paths of the deleted notes that it names.
+  std::set<std::string> people;      // The notes from which it has a person's name.
+  std::set<std::string> former;      // Where the notes that it names were before.
 };
 
 // `most` is of the lines of each section.
@@ -79,7 +86,7 @@ std::optional<BriefRequest> brief_request(std::string_view message);
 std::string plain_text(const BriefLine& line);
 // What stands for a whole note: its first sentence.
 Range opening_of(const Document& document);
-// One line of at most a sentence's length.
+// One line of at most a sentence's length. Credentials are masked, as a cut one no longer can be.
 std::string short_text(std::string_view text);
 // On the user's clock, by a format in Moment.js tokens.
 std::string moment_text(std::int64_t time, std::string_view format = "ddd D MMM, HH:mm");

@@ -22,6 +22,7 @@ struct Trail {
   std::vector<Version> versions;      // Of the period, the oldest first.
   std::optional<Version> next;        // The first after it, which is the text at its end.
   std::vector<Arrival> arrivals;
+  std::vector<Arrival> moves;  // Later ones too.
   bool arrives_later = false;
   std::int64_t last = 0;
 
@@ -96,6 +97,7 @@ class ChangesBriefing {
     for (Arrival& one : history_.arrivals_since(start_)) {
       Trail& trail = trails_[one.path];
       trail.arrives_later = trail.arrives_later || (one.at >= end_ && one.from.empty());
+      if (!one.from.empty()) trail.moves.push_back(one);
       if (one.at < end_) trail.arrivals.push_back(std::move(one));
     }
     for (std::uint32_t note = 0; !trails_.empty() && note < snapshot_->note_slots(); ++note) {
@@ -113,6 +115,10 @@ class ChangesBriefing {
   }
 
   void add_versions(Trail& trail, std::vector<Version> all) const {
+    for (const Arrival& move : trail.moves) {
+      if (all.empty() || !vault_.hides_text_before(move)) continue;
+      std::erase_if(all, [&](const Version& one) { return one.id <= move.after_version; });
+    }
     if (all.empty()) return;
     // Indexing may have seen an outside edit days after it was made.
     if (Version& last = all.back(); last.by == kOutside && !last.deleted) {
@@ -150,6 +156,9 @@ class ChangesBriefing {
                        std::int64_t time) {
     BriefLine line{.lead = short_text(without_extension(trail.path)),
                    .aside = formatted("{}, {}", moment_text(time), authors_text(authors))};
+    for (const Arrival& move : trail.moves) {
+      if (!vault_.hides_text_before(move)) briefing_.former.insert(move.from);
+    }
     if (!trail.note) {
       briefing_.gone.emplace_back(trail.path);
       return line;

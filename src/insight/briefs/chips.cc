@@ -71,8 +71,13 @@ std::optional<Chip> changed_chip(const BriefedVault& vault, const std::shared_pt
   std::optional<Version> oldest;
   std::vector<std::string> authors;
   bool is_whole = false;
+  std::int64_t hidden = 0;
+  for (const Arrival& move : history.arrivals_since(visit.at)) {
+    if (move.path == note->path && vault.hides_text_before(move)) hidden = move.after_version;
+  }
   for (const Version& version : history.of(note->path)) {
     if (is_whole || version.until < visit.at || vault.hides_text_before(version)) break;
+    if (version.id <= hidden) break;
     oldest = version;
     authors.push_back(version.by);
     is_whole = version.hash == visit.hash;

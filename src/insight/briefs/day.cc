@@ -86,6 +86,9 @@ class DayBriefing {
     for (BriefSection section : {timed, talks, due, late, others, people()}) {
       if (!section.lines.empty()) briefing.sections.push_back(std::move(section));
     }
+    for (const Met& met : met_) {
+      if (!met.person.path.empty()) briefing.people.insert(met.person.path);
+    }
     return briefing;
   }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/credentials.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "document/scanning.h"
@@ -38,7 +39,7 @@ std::string words_on(const Document& document, std::string_view line) {
     range.start = std::min(task->status.end + 1, range.end);
   }
   const std::string words = readable_text(document, range);
-  return trim(words).empty() ? collapse_spaces(line) : collapse_spaces(words);
+  return mask_credentials(collapse_spaces(trim(words).empty() ? line : words));
 }
 
 // Of a long line, the start would not show what differs.
@@ -124,7 +125,10 @@ EditSummary summarise_edit(const std::string& vault, const Document& before, con
     if (change.kind == LineChange::kChanged) {
       std::string was = words_on(before, change.was);
       // Only its markup differs, such as where a link leads.
-      if (was == line.text) std::tie(line.text, was) = std::pair(change.now, change.was);
+      if (was == line.text) {
+        line.text = mask_credentials(change.now);
+        was = mask_credentials(change.was);
+      }
       drop_common_start(line.text, was);
       line.aside = "was: " + short_text(was);
     }

@@ -18,28 +18,60 @@ using Minutes = std::chrono::minutes;
 constexpr std::string_view kBookkeeping =
     "created modified updated edited lastmod reviewed verified checked saved clipped accessed";
 
-// "14:30", "9:05 pm", "3pm", "2027-01-04T10:00"; not "1:1" or "John 3:16".
+struct ClockWords {
+  int hour = 0;
+  int minute = 0;
+  char half = 0;         // 'a' or 'p', if it says so.
+  bool is_sure = false;  // A bare number is a time only at the start of a stretch.
+  int end = 0;           // The word after it.
+};
+
+std::optional<ClockWords> clock_at(const Tokens& in, int at) {
+  std::string_view word = in.word(at);
+  if (word.size() == 5 && word[2] == 't' && in.gap(at) == "-") word.remove_prefix(3);
+  const std::size_t digits = std::min(word.find_first_not_of("0123456789"), word.size());
+  if (digits == 0 || digits > 2 || in.gap(at) == ":" || in.gap(at) == ".") return std::nullopt;
+  ClockWords time{.hour = std::stoi(std::string(word)), .end = at + 1};
+  std::string_view rest = word.substr(digits);
+  if (const std::string_view next = in.word(at + 1);
+      rest.empty() && is_one_of(in.gap(at + 1), ": .") && next.size() >= 2 && is_digit(next[0]) &&
+      is_digit(next[1])) {
+    time.minute = std::stoi(std::string(next.substr(0, 2)));
+    time.is_sure = in.gap(at + 1) == ":" && !(digits == 1 && at > 0 && in.is_capital(at - 1));
+    rest = next.substr(2);
+    ++time.end;
+  }
+  const bool is_dotted = in.gap(time.end + 1) == "." && in.is(time.end + 1, "m");
+  if (rest.empty() && (in.is(time.end, "am pm") || (is_dotted && in.is(time.end, "a p")))) {
+    time.half = in.word(time.end++).front();
+  } else if (rest == "am" || rest == "pm" ||
+             ((rest == "a" || rest == "p") && in.gap(time.end) == "." && in.is(time.end, "m"))) {
+    time.half = rest.front();
+  }
+  if (time.hour < 1 || time.hour > 12) time.half = 0;
+  if (time.half != 0) time.hour = (time.hour % 12) + (time.half == 'p' ? 12 : 0);
+  time.is_sure = time.is_sure || time.half != 0;
+  return time.hour < 24 && time.minute < 60 ? std::optional(time) : std::nullopt;
+}
+
+// "14:30", "9.05 p.m.", "2-3pm", "2027-01-04T10:00"; not "1:1" or "John 3:16".
 std::optional<Minutes> time_in(std::string_view text) {
   const Tokens in(text);
   for (int at = 0; at < in.size(); ++at) {
-    std::string_view word = in.word(at);
-    if (word.size() == 5 && word[2] == 't' && in.gap(at) == "-") word.remove_prefix(3);
-    const std::size_t digits = std::min(word.find_first_not_of("0123456789"), word.size());
-    if (digits == 0 || digits > 2 || in.gap(at) == ":" || in.gap(at) == ".") continue;
-    int hour = std::stoi(std::string(word));
-    std::string_view rest = word.substr(digits);
-    const std::string_view next = in.word(at + 1);
-    const bool has_minutes = rest.empty() && in.gap(at + 1) == ":" && next.size() >= 2 &&
-                             is_digit(next[0]) && is_digit(next[1]);
-    const int minute = has_minutes ? std::stoi(std::string(next.substr(0, 2))) : 0;
-    if (has_minutes) rest = next.substr(2);
-    if (rest.empty()) rest = in.word(at + (has_minutes ? 2 : 1));
-    if ((rest == "am" || rest == "pm") && hour >= 1 && hour <= 12) {
-      hour = (hour % 12) + (rest == "pm" ? 12 : 0);
-    } else if (!has_minutes || (digits == 1 && at > 0 && in.is_capital(at - 1))) {
-      continue;
+    auto time = clock_at(in, at);
+    if (!time) continue;
+    // A stretch may name the half of the day only at its end. A date's last number starts none.
+    const bool may_start =
+        time->half == 0 && time->hour >= 1 && time->hour <= 12 &&
+        (time->is_sure || (in.gap(at) != "-" && is_one_of(in.gap(time->end), "- –")));
+    const int next = time->end + (in.is(time->end, "to until") ? 1 : 0);
+    const bool is_stretch = next > time->end || is_one_of(trim(in.gap(next)), "- –");
+    if (const auto end = may_start && is_stretch ? clock_at(in, next) : std::nullopt;
+        end && end->half != 0) {
+      if (time->hour + 12 <= end->hour) time->hour += 12;
+      time->is_sure = true;
     }
-    if (hour < 24 && minute < 60) return Minutes((hour * 60) + minute);
+    if (time->is_sure) return Minutes((time->hour * 60) + time->minute);
   }
   return std::nullopt;
 }

@@ -87,7 +87,12 @@ ValuePredicate value_test(const FieldBinder& binder, const Field& field,
   if (field.kind == Kind::number && !compare.is_of_number()) {
     throw refuse(formatted("{} is compared with a number, by =, !=, <, <=, > or >=", field.name));
   }
-  return [compare, comma = field.decimal_comma](const std::string& value, Item item) {
+  return [compare, comma = field.decimal_comma, name = field.name, &notes = binder.notes](
+             const std::string& value, Item item) {
+    if (compare.is_of_days() && is_unsure_day(value)) {
+      notes.remarks.insert(formatted(
+          "Left out of {}: dates like 3/4/2026, in which either number could be the month.", name));
+    }
     return compare.passes(value, comma && comma(item));
   };
 }

@@ -2,49 +2,17 @@
 #include <map>
 #include <unordered_map>
 
+#include "base/credentials.h"
 #include "base/text.h"
 #include "document/scanning.h"
 #include "document/task_facts.h"
 #include "index/fact_terms.h"
-#include "index/link_terms.h"
 #include "insight/queries/sources.h"
 #include "retrieval/filters/facets.h"
 #include "vault/exclusions.h"
 
 namespace ibid::queries {
 namespace {
-
-ResolvedLinks resolve_links(std::shared_ptr<const Snapshot> of, const QueriedVault& vault) {
-  ResolvedLinks links{std::move(of), vault.names()};
-  const Snapshot& snapshot = *links.snapshot;
-  links.out.resize(snapshot.note_slots());
-  links.into.resize(snapshot.note_slots());
-  std::unordered_map<std::string_view, std::uint32_t> numbers;
-  for (std::uint32_t note = 0; note < snapshot.note_slots(); ++note) {
-    if (snapshot.is_live(note)) numbers.emplace(snapshot.path(note), note);
-  }
-  for (const Snapshot::Part& part : snapshot.parts()) {
-    check_stop(vault.stop);
-    for (auto [term, last] = part.segment.terms_starting({&kLinkMark, 1}); term < last; ++term) {
-      ResolvedLinks::Entry link{ResolvedLinks::kNoNote, 0, target_of_key(part.segment.key(term))};
-      const bool same_from_anywhere = link.target.starts_with('/') && link.target.rfind('/') > 0;
-      for (Postings postings = part.segment.postings(term); postings.next();) {
-        const auto note = part.first_note + part.segment.passages()[postings.passage()].note;
-        if (!snapshot.is_live(note) || note == link.from) continue;
-        if (link.from == ResolvedLinks::kNoNote || !same_from_anywhere) {
-          link.file = links.names->resolve(snapshot.path(note), link.target);
-          const auto to = link.file == nullptr ? numbers.end() : numbers.find(link.file->path);
-          link.to = to == numbers.end() ? ResolvedLinks::kNoNote : to->second;
-        }
-        link.from = note;
-        links.out[note].push_back(links.entries.size());
-        if (link.to != ResolvedLinks::kNoNote) links.into[link.to].push_back(links.entries.size());
-        links.entries.push_back(link);
-      }
-    }
-  }
-  return links;
-}
 
 Predicate among(NoteMask notes) {
   return [notes = std::move(notes)](Item item) { return notes.has(item.note); };
@@ -222,6 +190,18 @@ std::vector<Field> Notes::fields() const {
   };
 }
 
+void Notes::add_values(const NoteDigest::Field& property, Values& values) const {
+  for (const std::string_view value : property.values()) {
+    if (value.empty()) continue;
+    if (!vault.masks_properties) {
+      values.emplace_back(value);
+      continue;
+    }
+    const std::string name = mask_credentials(property.name) + ": ";
+    values.push_back(mask_credentials(name + std::string(value)).erase(0, name.size()));
+  }
+}
+
 std::optional<Field> Notes::property(std::string_view name) const {
   // Most notes spell their properties alike, so each spelling is folded once.
   const auto is_it = [key = field_key(name),
@@ -233,10 +213,7 @@ std::optional<Field> Notes::property(std::string_view name) const {
   };
   const auto read = [this, is_it](Item item, Values& values) {
     for (const NoteDigest::Field& field : digests[item.note].properties()) {
-      if (!is_it(field)) continue;
-      for (const std::string_view value : field.values()) {
-        if (!value.empty()) values.emplace_back(value);
-      }
+      if (is_it(field)) add_values(field, values);
     }
   };
   for (std::uint32_t note = 0; note < paths.size(); ++note) {

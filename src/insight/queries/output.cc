@@ -2,6 +2,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "base/credentials.h"
 #include "base/text.h"
 #include "document/scanning.h"
 #include "insight/queries/queries.h"
@@ -45,10 +46,12 @@ std::string QueryResult::counted() const {
 
 std::string line_of(const QueryResult& result, const QueryRow& row, bool with_note) {
   std::vector<std::string> parts;
-  if (lists_groups(result)) parts.push_back(row.group.empty() ? "(none)" : row.group);
+  if (lists_groups(result))
+    parts.push_back(row.group.empty() ? "(none)" : mask_credentials(row.group));
   for (std::size_t i = 0; i < row.cells.size(); ++i) {
     const QueryColumn& column = result.columns[i];
-    const std::string text = collapse_spaces(join(row.cells[i], ", "));
+    // Once it is cut or escaped, a credential is no longer recognised.
+    const std::string text = collapse_spaces(mask_credentials(join(row.cells[i], ", ")));
     if (!row.place && text.empty()) parts.emplace_back("(none)");
     if (text.empty() || (!with_note && row.place && text == result.snapshot->path(row.note)))
       continue;

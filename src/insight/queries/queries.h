@@ -36,6 +36,8 @@ struct QueriedVault {
   std::function<std::vector<QueriedProblem>(std::string_view kind)> problems;
   Date day = today();
   std::stop_token stop;
+  // For rows that may reach a model, where a password would stand apart from its property's name.
+  bool masks_properties = false;
 };
 
 struct QueryRow {

@@ -86,6 +86,7 @@ class QueryRun {
     result_.snapshot = notes_.snapshot;
     result_.matches = source_.items.size();
     result_.remarks = source_.remarks;
+    result_.remarks.append_range(notes_.remarks);
     query_.gives_totals() ? add_totals() : add_items();
     return std::move(result_);
   }

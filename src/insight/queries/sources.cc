@@ -124,10 +124,8 @@ ItemSource property_items(const Notes& notes) {
       all->push_back(field);
     }
   }
-  const auto value = [all](Item item, Values& values) {
-    for (const std::string_view one : (*all)[item.number].values()) {
-      if (!one.empty()) values.emplace_back(one);
-    }
+  const auto value = [all, &notes](Item item, Values& values) {
+    notes.add_values((*all)[item.number], values);
   };
   source.fields = {{"name", text, one([all](Item item) { return (*all)[item.number].name; })},
                    {"value", written, value}};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "index/note_digest.h"
 #include "insight/queries/queries.h"
 
@@ -47,6 +49,7 @@ struct ResolvedLinks {
     std::uint32_t to;  // kNoNote for an attachment too.
     std::string_view target;
     const NoteEntry* file;  // Null if it leads nowhere.
+    std::uint32_t term;     // In the segment of `from`.
   };
   static constexpr std::uint32_t kNoNote = UINT32_MAX;
 
@@ -54,7 +57,12 @@ struct ResolvedLinks {
   std::shared_ptr<const NoteNames> names;
   std::vector<Entry> entries;                         // One for each note and target.
   std::vector<std::vector<std::uint32_t>> out, into;  // By note: places in `entries`.
+  std::vector<std::size_t> part_starts;  // In `entries`, for each part of the snapshot and its end.
+  std::uint64_t names_digest = 0;        // Of all that decides where a link leads.
 };
+
+// While the files keep their names, it resolves only the segments that are new since the last time.
+ResolvedLinks resolve_links(std::shared_ptr<const Snapshot> snapshot, const QueriedVault& vault);
 
 // The notes that one query may see. Fields point into it.
 class Notes {
@@ -64,8 +72,9 @@ class Notes {
   const QueriedVault& vault;
   const std::shared_ptr<const Snapshot> snapshot;
   const std::vector<NoteDigest> digests;
-  std::vector<std::string_view> paths;  // Empty for one that is dead or closed.
-  std::vector<std::uint32_t> chosen;    // The open ones, in the query's place.
+  std::vector<std::string_view> paths;    // Empty for one that is dead or closed.
+  std::vector<std::uint32_t> chosen;      // The open ones, in the query's place.
+  mutable std::set<std::string> remarks;  // What the filter met on its way.
 
   bool is_closed(std::string_view path) const;
   // False if there is no such folder or note.
@@ -76,6 +85,7 @@ class Notes {
   const ResolvedLinks& links() const;
   bool is_open(const ResolvedLinks::Entry& link) const;
 
+  void add_values(const NoteDigest::Field& property, Values& values) const;
   std::vector<Field> fields() const;
   // Nothing if no open note has it.
   std::optional<Field> property(std::string_view name) const;

@@ -77,7 +77,14 @@ std::optional<Date> day_in(std::string_view value) {
   constexpr std::size_t kLongest = 40;
   value = unlinked(value);
   const auto found = value.size() < kShortest ? std::nullopt : find_date(value.substr(0, kLongest));
-  return found && found->start == 0 ? std::optional(found->date) : std::nullopt;
+  if (found && found->start == 0) return found->date;
+  // With dots, the day comes first wherever they are used.
+  return parse_date(value.substr(0, value.find(' ')), "D.M.YYYY");
+}
+
+bool is_unsure_day(std::string_view value) {
+  const std::string_view first = value.substr(0, value.find(' '));
+  return (parse_date(first, "D/M/YYYY") || parse_date(first, "D-M-YYYY")) && !day_in(value);
 }
 
 ValueTest::ValueTest(Sign sign, std::string_view wanted, Date today, bool as_text, bool ahead)

@@ -32,6 +32,8 @@ bool is_met(Sign sign, std::partial_ordering order);
 std::optional<DateRange> days_named(std::string_view text, Date today, bool ahead = false);
 // If the value starts with a whole date.
 std::optional<Date> day_in(std::string_view value);
+// "3/4/2026", which is no day for day_in().
+bool is_unsure_day(std::string_view value);
 // "Ann" for "[[Ann]]" and "[[Ann|her]]".
 std::string_view unlinked(std::string_view value);
 

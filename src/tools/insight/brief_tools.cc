@@ -67,10 +67,9 @@ BriefedVault briefed_vault(VaultAccess& vault, std::string folder) {
           vault.writable().root,
           vault.writable().data,
           vault.settings().number(setting::kKeepVersions),
-          [&vault, folder](std::string_view path) {
-            return !path.starts_with(folder) || vault.is_closed(path);
-          },
-          vault.serves_model() ? BriefedVault::Reader::tool : BriefedVault::Reader::user};
+          [&vault](std::string_view path) { return vault.is_closed(path); },
+          vault.serves_model() ? BriefedVault::Reader::tool : BriefedVault::Reader::user,
+          [folder](std::string_view path) { return path.starts_with(folder); }};
 }
 
 std::vector<Chip> chips_of(VaultAccess& vault, std::shared_ptr<const Note> note,

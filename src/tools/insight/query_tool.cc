@@ -94,7 +94,8 @@ QueriedVault queried(VaultAccess& vault, const std::stop_token& stop) {
           .is_closed = [&vault](std::string_view path) { return vault.is_closed(path); },
           .problems = [&vault,
                        stop](std::string_view kind) { return kept_problems(vault, kind, stop); },
-          .stop = stop};
+          .stop = stop,
+          .masks_properties = vault.serves_model()};
 }
 
 Tool query_vault_tool() {

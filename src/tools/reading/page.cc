@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/credentials.h"
 #include "base/format.h"
 #include "base/text.h"
 
@@ -35,7 +36,7 @@ bool ResultPage::takes(std::size_t bytes) {
 
 bool ResultPage::add(std::string_view line) {
   if (passes_over()) return true;
-  line = clip(line, kLongestEntry);
+  if (line.size() > kLongestEntry) line = without_cut_credentials(line, clip(line, kLongestEntry));
   if (!takes(line.size() + 1)) return false;
   (lines_ += '\n') += line;
   return true;

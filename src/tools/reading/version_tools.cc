@@ -20,6 +20,11 @@ class OwnHistory {
     store_.prune(vault_.settings().number(setting::kKeepVersions));
     versions_ = store_.of(path_);
     versions_.erase(std::ranges::find_if(versions_, &Version::deleted), versions_.end());
+    // A note may have been cleared of its secrets before it was moved out of a closed folder.
+    for (const Arrival& move : store_.arrivals_since(0)) {
+      if (move.path != path_ || move.from.empty() || !vault_.is_closed(move.from)) continue;
+      std::erase_if(versions_, [&](const Version& one) { return one.id <= move.after_version; });
+    }
   }
 
   const std::vector<Version>& versions() const { return versions_; }
