@@ -47,7 +47,7 @@ constexpr std::array kSteps = {R"(
   CREATE INDEX arrivals_by_path ON arrivals (path);
   CREATE INDEX arrivals_by_time ON arrivals (at);
   CREATE TABLE visits (path TEXT PRIMARY KEY, at INTEGER, hash TEXT, dismissed TEXT);
-  CREATE TABLE reach AS SELECT coalesce(min(until), unixepoch()) AS at FROM versions;
+  CREATE TABLE reach AS SELECT unixepoch() AS at;
 )"};
 
 constexpr std::string_view kArrived = "arrived";
