@@ -54,6 +54,6 @@ test("a briefing is a live page, and an answer in the chat", async ({ app, ibid 
   await line.click();
   await expect(app.getByRole("tabpanel", { name: "Boiler" })).toBeVisible();
 
-  await app.getByRole("button", { name: "What changed this week" }).click();
+  await app.locator(".chat").getByRole("button", { name: "What changed this week" }).click();
   await expect(answer(app)).toContainText("Boiler: The boiler is serviced");
 });

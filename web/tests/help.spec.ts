@@ -11,7 +11,13 @@ const heading = (page: Page, name: string) =>
 
 test("the help has contents, a search and links between its pages", async ({ app }) => {
   await app.keyboard.press("F1");
-  await help(app).getByRole("article").getByRole("link", { name: "MCP", exact: true }).click();
+  await help(app)
+    .getByRole("article")
+    .getByRole("link", { name: "the app", exact: true })
+    .first()
+    .click();
+  await expect(heading(app, "Folders and models")).toBeInViewport();
+  await help(app).getByRole("button", { name: "MCP", exact: true }).click();
   await help(app).getByRole("button", { name: "Conformance" }).click();
   await expect(heading(app, "Conformance")).toBeInViewport();
   await help(app).getByRole("searchbox").fill("freedeskt");

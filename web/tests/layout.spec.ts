@@ -68,6 +68,12 @@ test("a narrow window shows one pane at a time", async ({ app }) => {
   await expect(app.getByRole("tree")).toBeHidden();
   await expect(app.locator(".reader")).toBeInViewport({ ratio: 1 });
   await expect(app.getByText("Stays on this machine")).toBeInViewport({ ratio: 1 });
+  for (const keys of ["Alt+q", "Alt+g"]) await app.keyboard.press(keys);
+  await app.getByRole("tab", { name: "Ontology" }).click();
+  await app.keyboard.press("Alt+q");
+  for (const name of ["Query", "Chat"]) {
+    await expect(app.getByRole("tab", { name })).toBeInViewport({ ratio: 0.9 });
+  }
   await app.keyboard.press("ControlOrMeta+j");
   await expect(box(app)).toBeFocused();
 });

@@ -75,6 +75,7 @@ test("a selection can be rewritten by the chat's own model", async ({ ibid, prov
   await button(app, /^Model:/).click();
   await option(app, "Get its models").click();
   await option(app, "Acme Sage").click();
+  await expect(app.getByRole("dialog")).toBeHidden();
   await openByName(app, "Shed");
   await app.keyboard.press("ControlOrMeta+e");
   await app.locator(".cm-line", { hasText: "Rusty" }).click();

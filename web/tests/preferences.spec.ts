@@ -24,11 +24,13 @@ test("a setting is changed by chat, and the others on their screen", async ({ ap
   await choose("Font", "Serif");
   await settings.getByRole("button", { name: "Features" }).click();
   await settings.getByRole("switch", { name: "Calendar" }).click();
+  await settings.getByRole("switch", { name: /^Topics/ }).click();
   await settings.getByRole("button", { name: "Editor" }).click();
   await choose("Open notes for", "Editing");
   await choose("Indent", "4 spaces");
   await app.keyboard.press("Escape");
   await expect(app.getByRole("button", { name: "Calendar", exact: true })).toBeHidden();
+  await expect(app.getByRole("button", { name: "Topics", exact: true })).toBeHidden();
   await expect(answer(app)).toHaveCSS("font-size", "18px");
   await expect(answer(app)).toHaveCSS("font-family", /Charter/);
 

@@ -6,6 +6,8 @@ import { Button, IconButton } from "../ui/Button";
 import { useAction, useFetched } from "../ui/hooks";
 import { Failure } from "../ui/Notice";
 import { toast } from "../ui/Toast";
+import { Switch } from "../ui/Switch";
+import { withCode } from "../ui/withCode";
 import type { Agent } from "./types";
 import "./agents.css";
 
@@ -15,9 +17,6 @@ const STATES: Record<Agent["state"], { text: string; tone: string } | undefined>
   sign_in: { text: "Sign-in required", tone: "tone-warning" },
   ready: { text: "Ready", tone: "tone-success" },
 };
-
-const withCommands = (text: string) =>
-  text.split("`").map((part, place) => (place % 2 ? <code>{part}</code> : part));
 
 function Row({ agent, terms, changed }: { agent: Agent; terms: string; changed: () => void }) {
   const { name, label, state, enabled, advice } = agent;
@@ -55,15 +54,13 @@ function Row({ agent, terms, changed }: { agent: Agent; terms: string; changed: 
           aria-expanded={form === "program"}
           onClick={() => toggle("program")}
         />
-        <button
-          role="switch"
-          class="switch"
-          aria-label={label}
-          aria-checked={enabled}
-          onClick={() => (enabled ? action.run(() => save({ enabled: false })) : toggle("terms"))}
+        <Switch
+          label={label}
+          on={enabled}
+          onFlip={() => (enabled ? action.run(() => save({ enabled: false })) : toggle("terms"))}
         />
       </div>
-      {advice && state !== "off" && <p class="muted item-detail">{withCommands(advice)}</p>}
+      {advice && state !== "off" && <p class="muted item-detail">{withCode(advice)}</p>}
       {form === "terms" && (
         <div class="agent-terms tone-warning" role="alert">
           <p>{terms}</p>

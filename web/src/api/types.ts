@@ -163,7 +163,13 @@ export type Turn = {
   reasoning: string;
   text: string;
   sources: Source[];
-  status?: "grounded" | "check_citations" | "unverified" | "not_from_notes" | "no_match" | "sources_disagree";
+  status?:
+    | "grounded"
+    | "check_citations"
+    | "unverified"
+    | "not_from_notes"
+    | "no_match"
+    | "sources_disagree";
   cautions: string[];
   usage?: Usage;
   /** The model's whole name. */

@@ -7,6 +7,7 @@ import { watchToolSupport } from "../assistant/mode";
 import { cardWanted } from "../assistant/requests";
 import { watchTask } from "../assistant/task";
 import { TaskStrips } from "../assistant/TaskStrips";
+import { comparing } from "../compare/request";
 import { activeNote, chatRequests, NOTE_DRAG_TYPE, type ChatRequest } from "../state/bridge";
 import { Button, IconButton } from "../ui/Button";
 import { DockControls } from "../ui/DockControls";
@@ -37,11 +38,13 @@ import { EmptyState } from "./EmptyState";
 import { chatMenu, History, TitleInput } from "./History";
 import { saving } from "./keep";
 import { isComposing } from "../ui/keys";
-import { CompareDialog } from "../compare/CompareDialog";
+import { lazy } from "../ui/lazy";
 import { SaveDialog } from "./SaveDialog";
 import { Strips } from "./Strips";
 import { Transcript } from "./Transcript";
 import { usageText } from "./wording";
+
+const CompareDialog = lazy(async () => (await import("../compare/CompareDialog")).CompareDialog);
 
 function closeHistory() {
   historyOpen.value = false;
@@ -232,7 +235,7 @@ export function ChatPanel() {
         {announcement}
       </div>
       {saving.value && <SaveDialog request={saving.value} />}
-      <CompareDialog />
+      {comparing.value !== undefined && <CompareDialog />}
     </div>
   );
 }

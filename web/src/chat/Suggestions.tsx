@@ -133,7 +133,7 @@ export function SuggestionList({ items, row, setRow, pick }: ReturnType<typeof u
           onClick={() => pick(item)}
         >
           <item.icon size={14} class="muted" aria-hidden />
-          <span class="truncate">{item.label}</span>
+          <span class="truncate chat-suggested">{item.label}</span>
           <span class="truncate muted grow">{item.hint}</span>
         </li>
       ))}

@@ -16,7 +16,6 @@ import { RecoveredChanges } from "../agents/RecoveredChanges";
 import type { Turn } from "../api/types";
 import { Changes } from "../assistant/Changes";
 import { NextSteps, Steering, Work } from "../assistant/Work";
-import { Comparison } from "../compare/Comparison";
 import { Stalled } from "../compare/Stalled";
 import { ContextButton } from "../models/ContextView";
 import { Divider } from "../privacy/Switches";
@@ -27,6 +26,7 @@ import { Button, IconButton } from "../ui/Button";
 import { capitalised, modelLabel, noteName } from "../ui/format";
 import { MenuButton } from "../ui/Menu";
 import { attempt, copyText } from "../ui/Toast";
+import { lazy } from "../ui/lazy";
 import { aiOn, canDigDeeper, digDeeper, hasChanges, rerun } from "./ask";
 import { Caution, hasCaution } from "./Caution";
 import { turns } from "./conversation";
@@ -38,6 +38,8 @@ import { Aside, BestQuote, Searched } from "./Searched";
 import { Sources } from "./Sources";
 import { Steps } from "./Steps";
 import { usageText } from "./wording";
+
+const Comparison = lazy(async () => (await import("../compare/Comparison")).Comparison);
 
 const askAgain = (turn: Turn) => void attempt(() => rerun(turn).then(focusComposer));
 
@@ -100,8 +102,13 @@ function Footer({ turn, deeper }: { turn: Turn; deeper: boolean }) {
         {model?.local === false && <Cloud size={12} role="img" aria-label="Off this machine" />}
         <span class="truncate">
           {model
-            ? (details?.answers ? `${details.answers.length} models` : modelLabel(model.name))
-            : text && (quoted ? `Quoted from ${details?.docs ? "the docs" : sources[0]?.url ? "the web" : "your notes"}` : "No model was asked")}
+            ? details?.answers
+              ? `${details.answers.length} models`
+              : modelLabel(model.name)
+            : text &&
+              (quoted
+                ? `Quoted from ${details?.docs ? "the docs" : sources[0]?.url ? "the web" : "your notes"}`
+                : "No model was asked")}
         </span>
         {usage && model && <span>· {usageText(usage)}</span>}
       </span>

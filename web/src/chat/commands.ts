@@ -46,7 +46,9 @@ const LEADS = [
 ];
 
 export const hasLead = (text: string) =>
-  ["rewrite", "summarise", "summarize", "brief", "changes", ...LEADS.map(({ name }) => name)].some((name) => text.startsWith(`/${name} `));
+  ["rewrite", "summarise", "summarize", "brief", "changes", ...LEADS.map(({ name }) => name)].some(
+    (name) => text.startsWith(`/${name} `),
+  );
 
 export const memoryCommand: Command = {
   name: "memory",
@@ -91,6 +93,8 @@ export function commands(): Command[] {
       icon: History,
       run: () => (historyOpen.value = true),
     },
+    { name: "brief", ...DAY, run: () => ask(DAY.label) },
+    { name: "changes", ...CHANGES, run: () => ask(CHANGES.label) },
     ...LEADS.filter(({ name }) => chatModel.value ?? name === "todo").map((lead) => ({
       ...lead,
       run: () => leadWith(`/${lead.name} `),
@@ -114,8 +118,6 @@ export function commands(): Command[] {
       run: () => changeScope({ kind: "file" }),
     },
     { name: "vault", label: "Ask about the whole vault", icon: Library, run: wholeVault },
-    { name: "brief", ...DAY, run: () => ask(DAY.label) },
-    { name: "changes", ...CHANGES, run: () => ask(CHANGES.label) },
     { name: "attach", label: "Attach a file", icon: Paperclip, run: chooseAttachments },
     last && {
       name: "retry",

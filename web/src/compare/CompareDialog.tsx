@@ -1,4 +1,3 @@
-import { Cloud, Laptop } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { ask } from "../chat/ask";
 import { draft, focusComposer, quote } from "../chat/draft";
@@ -9,17 +8,13 @@ import { Failure } from "../ui/Notice";
 import { useCandidates } from "./candidates";
 import { comparing } from "./request";
 import type { Candidate } from "./types";
+import { Where } from "./Where";
 import "./compare.css";
 
 const MOST = 6;
 const MOST_LISTED = 60;
 
 const lastCompared = remembered<Candidate[]>("compared", []);
-
-export function Where({ local }: { local: boolean }) {
-  const [Glyph, label] = local ? [Laptop, "On this machine"] : [Cloud, "Off this machine"];
-  return <Glyph size={13} class="compare-where" role="img" aria-label={label} />;
-}
 
 function Choosing({ asked }: { asked: string }) {
   const [question, setQuestion] = useState(asked);

@@ -9,18 +9,18 @@ import { reload } from "../chat/conversation";
 import { focusComposer } from "../chat/draft";
 import { Fold } from "../chat/Fold";
 import { copyAnswer } from "../chat/keep";
-import { duration, usageText } from "../chat/wording";
+import { costText, duration, usageText } from "../chat/wording";
 import { Button, IconButton } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { capitalised, count, modelLabel } from "../ui/format";
 import { attempt } from "../ui/Toast";
-import { Where } from "./CompareDialog";
+import { Where } from "./Where";
 import { useAnswers } from "./live";
 import type { ComparedAnswer } from "./types";
 
-function costText({ model, usage }: ComparedAnswer) {
+function costOf({ model, usage }: ComparedAnswer) {
   const dollars = usage?.dollars;
-  if (dollars !== undefined) return `$${dollars.toFixed(dollars < 0.1 ? 4 : 2)}`;
+  if (dollars !== undefined) return costText(dollars);
   return usage && !model?.local ? "cost unknown" : undefined;
 }
 
@@ -73,7 +73,7 @@ function Column({ turn, answer, chosen, pick }: ColumnProps) {
   const facts = [
     state === "stopped" && "Stopped",
     milliseconds && duration(milliseconds),
-    costText(answer),
+    costOf(answer),
   ];
   return (
     <section class="compare-column" aria-label={name} aria-current={chosen || undefined}>

@@ -6,7 +6,7 @@ import { modelLabel } from "../ui/format";
 import { useAction, useFetched } from "../ui/hooks";
 import { Failure } from "../ui/Notice";
 import { useCandidates } from "./candidates";
-import { Where } from "./CompareDialog";
+import { Where } from "./Where";
 
 type Listed = { models: { name: string; local: boolean }[] };
 

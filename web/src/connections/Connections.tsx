@@ -9,6 +9,7 @@ import { Button, IconButton } from "../ui/Button";
 import { capitalised } from "../ui/format";
 import { useAction, useFetched } from "../ui/hooks";
 import { Failure } from "../ui/Notice";
+import { Switch } from "../ui/Switch";
 import { ConnectionForm } from "./ConnectionForm";
 import { Embeddings } from "./Embeddings";
 import type { Changed, Check, Connection, ConnectionList } from "./types";
@@ -104,7 +105,7 @@ function RemoteOllama({ on, changed }: { on: boolean; changed: () => void }) {
           <span class="item-name">Use Ollama on another machine</span>
           <span class="muted item-detail">OLLAMA_HOST names one. Its models count as remote.</span>
         </span>
-        <button role="switch" class="switch" aria-checked={on} onClick={() => action.run(flip)} />
+        <Switch on={on} onFlip={() => action.run(flip)} />
       </label>
       <Failure error={action.error} />
     </>

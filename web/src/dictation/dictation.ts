@@ -58,7 +58,10 @@ const start = () =>
       seconds: Math.floor((performance.now() - began) / 1000),
       loudness: recording.loudness(),
     });
-    enter(now(), () => (phase.value = now()).seconds >= speech.longest && finish(recording, speech));
+    enter(
+      now(),
+      () => (phase.value = now()).seconds >= speech.longest && finish(recording, speech),
+    );
   });
 
 const finish = (recording: Recording, { rate, longest }: Speech) =>

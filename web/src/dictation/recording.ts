@@ -28,7 +28,9 @@ export async function record(): Promise<Recording> {
   const meter = new AnalyserNode(context);
   context.createMediaStreamSource(microphone).connect(meter);
   const recorder = new MediaRecorder(microphone);
-  const encoded = new Promise<Blob>((done) => (recorder.ondataavailable = ({ data }) => done(data)));
+  const encoded = new Promise<Blob>(
+    (done) => (recorder.ondataavailable = ({ data }) => done(data)),
+  );
   recorder.start();
 
   const discard = () => {

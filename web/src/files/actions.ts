@@ -40,7 +40,11 @@ const PAST: Record<string, string> = { Rename: "Renamed", Move: "Moved", Restore
 const inThePast = (summary: string) =>
   summary.replace(/^\w+/, (verb) => PAST[verb] ?? verb).replace(", and update ", ", and updated ");
 
-export function offerUndo(vault: string, { summary, change }: FilesChanged, afterwards?: () => void) {
+export function offerUndo(
+  vault: string,
+  { summary, change }: FilesChanged,
+  afterwards?: () => void,
+) {
   if (!change) return;
   const run = async () => {
     await saveTyped(vault, []);

@@ -19,7 +19,7 @@ export const proposedNote = signal<NewNoteTarget | null>(null);
 export const openHelp = inMainWindow<[place?: HelpPlace], undefined>("openHelp");
 const proposeNote = inMainWindow<[note: NewNoteTarget], undefined>("proposeNote");
 if (!isChatWindow) {
-  openHelp.serve((place = { address: "readme" }) => void (helpShown.value = place));
+  openHelp.serve((place = { address: "how-to" }) => void (helpShown.value = place));
   proposeNote.serve((note) => void (proposedNote.value = note));
 }
 

@@ -3,6 +3,7 @@ import { api } from "../api/client";
 import type { Setting } from "../api/types";
 import { turns } from "../chat/conversation";
 import { StandBy } from "../compare/StandBy";
+import { SettingRows } from "../setup/SettingRows";
 import { Models } from "../setup/Models";
 import { saveSetting } from "../state/actions";
 import { useFetched } from "../ui/hooks";
@@ -88,6 +89,10 @@ export function ModelSettings() {
       {data && <ForEveryModel settings={data.settings} />}
       <Tuning budget={data?.settings.find(({ name }) => name === "context-tokens")?.value ?? ""} />
       <StandBy />
+      <section class="stack model-section" aria-label="In the background">
+        <h3>In the background</h3>
+        <SettingRows section="models" />
+      </section>
     </>
   );
 }

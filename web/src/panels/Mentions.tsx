@@ -60,7 +60,7 @@ export function Detail({ title, back, onBack, children }: DetailProps) {
     <div class="panel-page" onKeyDown={onKeyDown}>
       <div class="panel-head">
         <IconButton class="panel-back" icon={ArrowLeft} label={back} onClick={onBack} />
-        <h2 class="truncate grow">
+        <h2 class="grow">
           <bdi>{title}</bdi>
         </h2>
       </div>

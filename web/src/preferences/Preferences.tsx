@@ -1,4 +1,5 @@
 // The rows of the settings screen for the app's look, its editor, its features and daily notes.
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Setting } from "../api/types";
@@ -6,6 +7,7 @@ import { currentVault, vaults } from "../state/app";
 import { isOn, preference, setPreference } from "../state/preferences";
 import { useAction, useFetched } from "../ui/hooks";
 import { Failure } from "../ui/Notice";
+import { Switch } from "../ui/Switch";
 import { Field, Row, Segments } from "./rows";
 
 type Named = { name: string; label: string; help?: string };
@@ -21,12 +23,12 @@ function Choice({ name, ...rest }: Named & { choices: Record<string, string> }) 
   );
 }
 
-function Switch({ name, ...rest }: Named) {
+function OnOff({ name, ...rest }: Named) {
   const { run, error } = useAction();
   const flip = () => void run(() => setPreference(name, isOn(name) ? "off" : "on"));
   return (
     <Row {...rest} error={error}>
-      <button role="switch" class="switch" aria-checked={isOn(name)} onClick={flip} />
+      <Switch on={isOn(name)} onFlip={flip} />
     </Row>
   );
 }
@@ -71,8 +73,8 @@ export function EditorSettings() {
         choices={{ off: "Never", code: "In code", on: "Always" }}
       />
       <Choice name="indent" label="Indent" choices={{ 2: "2 spaces", 4: "4 spaces", tab: "Tab" }} />
-      <Switch name="line-wrap" label="Wrap long lines" />
-      <Switch name="spell-check" label="Spell check" help="By your browser, in Markdown notes" />
+      <OnOff name="line-wrap" label="Wrap long lines" />
+      <OnOff name="spell-check" label="Spell check" help="By your browser, in Markdown notes" />
     </>
   );
 }
@@ -131,15 +133,16 @@ function Places() {
   );
 }
 
-export function Features() {
+export function Features({ children }: { children: ComponentChildren }) {
   return (
     <>
-      <Switch name="calendar" label="Calendar" help="Daily notes and dates, in the sidebar" />
-      <Switch name="people-panel" label="People panel" help="Who is mentioned, in the sidebar" />
-      <Switch name="tags-panel" label="Tags panel" help="All tags, in the sidebar" />
-      <Switch name="backlinks" label="Backlinks" help="What links to a note, above it" />
-      <Switch name="chips" label="Chips" help="What stands out about a note, in its bar" />
-      <Switch name="reminders" label="Reminders" help="A notice when a timed task is due" />
+      <OnOff name="calendar" label="Calendar" help="Daily notes and dates, in the sidebar" />
+      <OnOff name="people-panel" label="People panel" help="Who is mentioned, in the sidebar" />
+      <OnOff name="tags-panel" label="Tags panel" help="All tags, in the sidebar" />
+      <OnOff name="backlinks" label="Backlinks" help="What links to a note, above it" />
+      <OnOff name="chips" label="Chips" help="What stands out about a note, in its bar" />
+      <OnOff name="reminders" label="Reminders" help="A notice when a timed task is due" />
+      {children}
       <Places />
     </>
   );

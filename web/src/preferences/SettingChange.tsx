@@ -32,7 +32,9 @@ export function SettingChange({ change }: { change: SettingForm }) {
       </div>
       <p class="setting-remark">
         {change.remark}{" "}
-        <button onClick={() => void openSettings(change.section)}>Open the settings</button>
+        <button class="link-button" onClick={() => void openSettings(change.section)}>
+          Open the settings
+        </button>
       </p>
     </>
   );

@@ -33,7 +33,7 @@ function Body({ id }: { id: number }) {
   const text = isJson && !exact ? laidOut : body;
   return (
     <>
-      <pre class="sent-body" tabIndex={0} dir="auto" aria-label="What was sent">
+      <pre class="raw sent-body" tabIndex={0} dir="auto" aria-label="What was sent">
         {text.slice(0, MOST_SHOWN)}
       </pre>
       <div class="row muted">

@@ -1,4 +1,4 @@
-import { Download, Ellipsis, ListFilter, Pin, SquarePen } from "lucide-preact";
+import { Download, Ellipsis, Pin, SquarePen, Table2 } from "lucide-preact";
 import { MenuButton } from "../ui/Menu";
 import { downloadCsv, openQuery, pin } from "./actions";
 import { Results } from "./Results";
@@ -17,7 +17,7 @@ export function LiveQuery({ vault, query }: { vault: string; query: string }) {
   return (
     <section class="md-block live-query" aria-label="Live query" dir="ltr">
       <header>
-        <ListFilter size={13} aria-hidden />
+        <Table2 size={13} aria-hidden />
         <span class="grow truncate query-text" data-tip={query}>
           {query}
         </span>

@@ -1,6 +1,7 @@
 // The tab in which a query is written, with its result as it is typed.
 import { Download } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { openHelp } from "../help/open";
 import { lastNote } from "../state/bridge";
 import { Button } from "../ui/Button";
 import { attempt } from "../ui/Toast";
@@ -77,6 +78,15 @@ export function QueryPane({ vault }: { vault: string }) {
           <Answer vault={vault} text={settled} />
         ) : (
           <div class="query-examples" role="group" aria-label="Examples">
+            <p>
+              Write a query, ask in plain words, or start from one of these.{" "}
+              <button
+                class="link-button"
+                onClick={() => void attempt(() => openHelp({ address: "queries" }))}
+              >
+                How queries are written
+              </button>
+            </p>
             {EXAMPLES.map((example) => (
               <button class="query-text" onClick={() => setSettled((drafted.value = example))}>
                 {example}

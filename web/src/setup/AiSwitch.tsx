@@ -2,6 +2,7 @@ import { setAi } from "../state/actions";
 import { appState } from "../state/app";
 import { useAction } from "../ui/hooks";
 import { Failure } from "../ui/Notice";
+import { Switch } from "../ui/Switch";
 
 export function AiSwitch() {
   const { ai } = appState.value;
@@ -15,12 +16,7 @@ export function AiSwitch() {
             When off, no model runs, search is by keyword, and saved chats stay readable.
           </span>
         </span>
-        <button
-          role="switch"
-          class="switch"
-          aria-checked={ai}
-          onClick={() => action.run(() => setAi(!ai))}
-        />
+        <Switch on={ai} onFlip={() => action.run(() => setAi(!ai))} />
       </label>
       <Failure error={action.error} />
     </>

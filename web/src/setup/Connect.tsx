@@ -6,6 +6,7 @@ import { Button } from "../ui/Button";
 import { useFetched } from "../ui/hooks";
 import { Failure } from "../ui/Notice";
 import { copyText } from "../ui/Toast";
+import { Switch } from "../ui/Switch";
 import type { ClientSetup } from "./toolTypes";
 
 function Picker(props: {
@@ -48,12 +49,7 @@ function Setup({ vault }: { vault: string }) {
             <span class="item-name">Let it edit without asking</span>
             <span class="muted item-detail">Edits can be undone. Deleting still asks.</span>
           </span>
-          <button
-            role="switch"
-            class="switch"
-            aria-checked={trusted}
-            onClick={() => trust(!trusted)}
-          />
+          <Switch on={trusted} onFlip={() => trust(!trusted)} />
         </label>
       )}
       <div class="setup-text">

@@ -8,24 +8,17 @@ import { count, modelLabel } from "../ui/format";
 import { useAction, useFetched } from "../ui/hooks";
 import { Failure } from "../ui/Notice";
 import { toast } from "../ui/Toast";
+import { Switch } from "../ui/Switch";
 import { AddServer } from "./AddServer";
 import type { ToolChoice, ToolServer, ToolState } from "./toolTypes";
 
 /** Absent while no model is in use. */
 type Choose = ((name: string, on: boolean) => void) | undefined;
 
-function Switch(props: { name: string; on: boolean; choose: Choose }) {
+function ToolSwitch(props: { name: string; on: boolean; choose: Choose }) {
   const { name, on, choose } = props;
   if (!choose) return null;
-  return (
-    <button
-      role="switch"
-      class="switch"
-      aria-label={name}
-      aria-checked={on}
-      onClick={() => choose(name, !on)}
-    />
-  );
+  return <Switch label={name} on={on} onFlip={() => choose(name, !on)} />;
 }
 
 function Group(props: {
@@ -64,7 +57,7 @@ function Group(props: {
                 <code>{tool.name}</code>
                 <span class="muted item-detail">{tool.description}</span>
               </span>
-              <Switch name={props.prefix + tool.name} on={tool.on} choose={choose} />
+              <ToolSwitch name={props.prefix + tool.name} on={tool.on} choose={choose} />
             </li>
           ))}
         </ul>
@@ -98,7 +91,7 @@ function Server(props: { server: ToolServer; choose: Choose; changed: () => void
         aria-expanded={removing}
         onClick={() => setRemoving(!removing)}
       />
-      <Switch name={name} on={server.on || server.tools.some(({ on }) => on)} choose={choose} />
+      <ToolSwitch name={name} on={server.on || server.tools.some(({ on }) => on)} choose={choose} />
     </>
   );
   return (

@@ -1,23 +1,16 @@
 import {
   BookOpen,
-  CalendarDays,
   ChevronsDownUp,
   Ellipsis,
-  Files,
   FolderOpen,
   FolderPlus,
-  Hash,
   Keyboard,
   ListFilter,
   PanelLeft,
-  Search,
   Settings,
-  Shapes,
   SquarePen,
   SquareTerminal,
-  Stethoscope,
   Undo2,
-  Users,
 } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import { Pinned } from "../files/Pinned";
@@ -34,6 +27,7 @@ import { MenuButton } from "../ui/Menu";
 import { buttonFor, commands, keysOf, type Command } from "./commands";
 import { FileTree } from "./FileTree";
 import { Panel } from "./parts";
+import { PANELS, Rail } from "./Rail";
 import { Splitter } from "./Splitter";
 
 const item = (command: Command, icon: Icon) => ({ ...command, icon, hint: keysOf(command) });
@@ -66,16 +60,6 @@ function VaultCards() {
   );
 }
 
-const VIEWS: [SidebarView, Icon, string][] = [
-  ["files", Files, "Files"],
-  ["search", Search, commands.search.label],
-  ["people", Users, "People"],
-  ["tags", Hash, "Tags"],
-  ["topics", Shapes, "Topics"],
-  ["calendar", CalendarDays, "Calendar"],
-  ["problems", Stethoscope, "Problems"],
-];
-
 function View({ view }: { view: SidebarView }) {
   if (view === "search") return <SearchView />;
   if (view !== "files") return <Panel name={view} />;
@@ -90,7 +74,7 @@ function View({ view }: { view: SidebarView }) {
 
 export function Sidebar() {
   const shown = sidebarView.value;
-  const offered = VIEWS.filter(([view]) => hasView(view));
+  const offered = Object.keys(PANELS).filter(hasView);
   // A panel closes when it is switched off, but a click on a tag still opens it.
   useEffect(() => {
     if (!hasView(sidebarView.peek())) sidebarView.value = "files";
@@ -101,7 +85,6 @@ export function Sidebar() {
     item(commands.addFolder, FolderOpen),
     item(commands.foldAll, ChevronsDownUp),
     item(commands.review, ListFilter),
-    item(commands.query, Search),
     item(commands.deleted, Undo2),
     "separator" as const,
     item(commands.palette, SquareTerminal),
@@ -117,26 +100,21 @@ export function Sidebar() {
     >
       <div class="sidebar-bar">
         <IconButton icon={PanelLeft} {...buttonFor(commands.sidebar)} label="Hide the sidebar" />
-        {offered.map(([view, icon, label]) => (
-          <IconButton
-            icon={icon}
-            {...buttonFor(commands[view])}
-            label={label}
-            aria-pressed={view === shown}
-          />
-        ))}
-        <span class="grow" />
-        <IconButton class="roomy-only" icon={SquarePen} {...buttonFor(commands.newNote)} />
+        <h2 class="grow truncate">{PANELS[shown].title}</h2>
+        <IconButton icon={SquarePen} {...buttonFor(commands.newNote)} />
         <MenuButton icon={Ellipsis} label="Folders and settings" items={menu} />
       </div>
-      <View view={shown} />
-      <VaultCards />
+      <Rail />
+      <div class="sidebar-view">
+        <View view={shown} />
+        <VaultCards />
+      </div>
       {!narrow.value && (
         <Splitter
           label="Width of the sidebar"
           edge="right"
           size={sidebarWidth}
-          least={190}
+          least={220}
           most={560}
         />
       )}

@@ -1,12 +1,4 @@
-import {
-  ChartNoAxesGantt,
-  MessageSquare,
-  PanelLeft,
-  PictureInPicture2,
-  Plus,
-  Waypoints,
-  X,
-} from "lucide-preact";
+import { MessageSquare, PanelLeft, PictureInPicture2, Plus, X } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { vaultById, vaults } from "../state/app";
 import { chatOpen, detached, showChat } from "../state/dock";
@@ -24,7 +16,6 @@ import {
   type Tab,
   type ViewTab,
 } from "../state/tabs";
-import { narrow } from "../state/theme";
 import { IconButton } from "../ui/Button";
 import { fileName, folderOf, noteName } from "../ui/format";
 import { Menu } from "../ui/Menu";
@@ -41,6 +32,14 @@ function tabName(path: string) {
   return folder && /^_?(index|readme)\b/i.test(name) ? `${folder}/${name}` : name;
 }
 
+function useInViewWhile(selected: boolean) {
+  const element = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (selected) element.current?.scrollIntoView({ inline: "nearest", block: "nearest" });
+  }, [selected]);
+  return element;
+}
+
 function CloseMark({ close }: { close: () => unknown }) {
   const onClick = (event: Event) => {
     event.stopPropagation();
@@ -55,10 +54,11 @@ function CloseMark({ close }: { close: () => unknown }) {
 
 function TabOfView({ view, selected }: { view: ViewTab; selected: boolean }) {
   const { label = view.kind, icon: Glyph } = views[view.kind] ?? {};
+  const element = useInViewWhile(selected);
   return (
     <div
-      class="tab"
-      style={{ flexShrink: 0 }}
+      ref={element}
+      class="tab view-tab"
       role="tab"
       aria-selected={selected}
       tabIndex={selected ? 0 : -1}
@@ -77,10 +77,7 @@ function TabOfView({ view, selected }: { view: ViewTab; selected: boolean }) {
 
 function NoteTab({ tab, selected }: { tab: Tab; selected: boolean }) {
   const [menu, setMenu] = useState<ReturnType<typeof contextAnchor> | null>(null);
-  const element = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    if (selected) element.current?.scrollIntoView({ inline: "nearest", block: "nearest" });
-  }, [selected]);
+  const element = useInViewWhile(selected);
   const open = documentOf(tab.note);
   const name = tabName(tab.note.path);
   const others = tabs.value.filter((one) => one !== tab);
@@ -180,8 +177,6 @@ export function TabBar({ chatTab, chatInFront }: { chatTab: boolean; chatInFront
       )}
       <IconButton icon={Plus} {...buttonFor(commands.newTab)} />
       <span class="grow" />
-      <IconButton icon={Waypoints} {...buttonFor(commands.graph)} />
-      {!narrow.value && <IconButton icon={ChartNoAxesGantt} {...buttonFor(commands.timeline)} />}
       {!chatTab && <IconButton {...buttonFor(commands.toggleChat)} {...chatButton} />}
     </div>
   );

@@ -161,7 +161,12 @@ const table = {
   closeTab: { label: "Close the tab", keys: "Alt+W", when: hasAnyTab, run: tabs.closeActiveTab },
   reopenTab: { label: "Reopen the last closed tab", keys: "Alt+Shift+W", run: tabs.reopenTab },
   nextTab: { label: "Next tab", keys: "Alt+]", when: hasAnyTab, run: () => tabs.cycleTabs(1) },
-  previousTab: { label: "Previous tab", keys: "Alt+[", when: hasAnyTab, run: () => tabs.cycleTabs(-1) },
+  previousTab: {
+    label: "Previous tab",
+    keys: "Alt+[",
+    when: hasAnyTab,
+    run: () => tabs.cycleTabs(-1),
+  },
   back: { label: "Go back", keys: "Alt+,", ...onTab(() => tabs.travel("back")) },
   forward: { label: "Go forward", keys: "Alt+.", ...onTab(() => tabs.travel("forward")) },
   review: { label: "Show saved answers to review", run: showAnswersToReview },

@@ -1,5 +1,5 @@
 // What a tab can hold besides a note, by the kind given to showView().
-import { ChartNoAxesGantt, ListFilter, Waypoints } from "lucide-preact";
+import { ChartNoAxesGantt, Table2, Waypoints } from "lucide-preact";
 import type { ComponentType } from "preact";
 import { CHANGES, ChangesView, DAY, DayView } from "../briefs/kinds";
 import { GraphView, TimelineView } from "../graph/open";
@@ -11,7 +11,7 @@ type View = { label: string; icon: Icon; Pane: ComponentType<{ vault: string }> 
 
 export const views: Record<string, View | undefined> = {
   graph: { label: "Graph", icon: Waypoints, Pane: GraphView },
-  query: { label: "Query", icon: ListFilter, Pane: QueryView },
+  query: { label: "Query", icon: Table2, Pane: QueryView },
   timeline: { label: "Timeline", icon: ChartNoAxesGantt, Pane: TimelineView },
   day: { label: "My day", icon: DAY.icon, Pane: DayView },
   changes: { label: "What changed", icon: CHANGES.icon, Pane: ChangesView },

@@ -22,7 +22,20 @@ export type OpenOptions = { span?: Highlight; heading?: string; newTab?: boolean
 export const openNote = inMainWindow<[note: NoteRef, options?: OpenOptions], undefined>("openNote");
 
 export type SettingsSection =
-  "general" | "editor" | "features" | "web-search" | "folders" | "privacy" | "models" | "agents" | "connections" | "tools" | "connect" | "search" | "advanced" | "shortcuts";
+  | "general"
+  | "editor"
+  | "features"
+  | "web-search"
+  | "folders"
+  | "privacy"
+  | "models"
+  | "agents"
+  | "connections"
+  | "tools"
+  | "connect"
+  | "search"
+  | "advanced"
+  | "shortcuts";
 export const openSettings = inMainWindow<[section?: SettingsSection], undefined>("openSettings");
 
 export type PanelName = "people" | "tags" | "calendar" | "topics" | "problems";

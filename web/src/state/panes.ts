@@ -5,7 +5,7 @@ import type { PanelName, SettingsSection } from "./bridge";
 import { remembered } from "./layout";
 import { narrow } from "./theme";
 
-export const sidebarWidth = remembered("sidebarWidth", 252);
+export const sidebarWidth = remembered("sidebarWidth", 280);
 export const chatWidth = remembered("chatWidth", 430);
 export const chatHeight = remembered("chatHeight", 360);
 

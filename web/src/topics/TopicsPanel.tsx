@@ -13,6 +13,7 @@ import { count } from "../ui/format";
 import { useLasting } from "../ui/hooks";
 import { focusByArrows } from "../ui/keys";
 import { Failure } from "../ui/Notice";
+import { withCode } from "../ui/withCode";
 import "./topics.css";
 
 type Listed = { count: number; notes: { path: string; title: string }[] };
@@ -44,7 +45,11 @@ function OneTopic({ vault, topic }: { vault: string; topic: Topic }) {
   return (
     <Detail title={topic.label} back="All topics" onBack={() => showInPanel("topics", vault)}>
       <Failure error={error} />
-      {data?.summary && <p class="topic-about">{data.summary}</p>}
+      {data?.summary && (
+        <p class="topic-about" dir="auto">
+          {withCode(data.summary)}
+        </p>
+      )}
       {topic.keywords.length > 0 && (
         <ul class="topic-keywords" aria-label="Keywords">
           {topic.keywords.map((keyword) => (

@@ -26,8 +26,9 @@ export function Tooltips() {
     }
   }, []);
   if (!target?.isConnected) return null;
+  const side = target.closest("[data-tips-beside]") ? "right" : "bottom";
   return (
-    <Popover anchor={target} placement="bottom" role="tooltip" class="tooltip">
+    <Popover anchor={target} placement={side} role="tooltip" class="tooltip">
       {target.dataset.tip}
     </Popover>
   );
