@@ -45,6 +45,16 @@ bool says_more(const Assertion& one, const Cue* named, const Assertion& other) {
   });
 }
 
+// The date of a thing is when it starts, and who is in charge of it may be said to lead it.
+bool goes_without_saying(const Cue& cue, const Assertion& other) {
+  if (other.kind == StatedKind::date) {
+    return cue.id == id_of("start") &&
+           !std::ranges::contains(other.cues, Role::attribute, &Cue::role);
+  }
+  return other.kind == StatedKind::owner && cue.id == id_of("lead") &&
+         std::ranges::contains(other.cues, "charge", &Cue::text);
+}
+
 Surplus surplus_of(const Assertion& one, const Assertion& other, Cues subject) {
   Surplus surplus;
   const Cues cues = one.cues;
@@ -79,12 +89,8 @@ Surplus surplus_of(const Assertion& one, const Assertion& other, Cues subject) {
     if (cue.place == Place::aside) {
       ++surplus.loose;
       surplus.narrows |= cue.role == Role::setting;
-    } else if (one.kind == StatedKind::date && cue.id == id_of("start") &&
-               !std::ranges::contains(other.cues, Role::attribute, &Cue::role)) {
-      continue;  // The date of a thing is when it starts.
-    } else if (one.kind == StatedKind::owner && cue.id == id_of("lead") &&
-               std::ranges::contains(other.cues, "charge", &Cue::text)) {
-      continue;  // Who is in charge may be said to own it or to lead it.
+    } else if (goes_without_saying(cue, other)) {
+      continue;
     } else if (cue.role == Role::lifetime) {
       surplus.lifetime = true;
     } else if (cue.place == Place::tail) {
