@@ -28,11 +28,11 @@ def remote(ibid):
         yield model
 
 
-def follow_up(app, remote, question, model):
+def follow_up(app, remote, question, **first_model):
     """The first answer, and what leaks by the end of a second from the remote model."""
     remote.requests.clear()
     chat = Chat(app)
-    first = chat.ask(question, model=model)
+    first = chat.ask(question, **first_model)
     chat.ask("And what else?", model=REMOTE)
     assert remote.requests
     return json.dumps(first), leaks(remote.requests)
@@ -48,8 +48,11 @@ def test_a_name_from_a_local_only_note_is_not_recalled_to_a_remote_model(ibid, r
             "tasks group by people count",
             "/brief",
         ]:
-            first, leaked = follow_up(app, remote, question, "none")
+            first, leaked = follow_up(app, remote, question)
             assert "Zzbyron" in first and leaked == [], question
+        # Earlier answers are searched too.
+        Chat(app).ask("Who is Ada, and what are the backlinks of Open?", model=REMOTE)
+        assert leaks(remote.requests) == []
 
 
 def test_what_a_note_said_before_it_left_a_local_only_folder_stays_there(ibid, remote):
@@ -68,9 +71,9 @@ def test_what_a_note_said_before_it_left_a_local_only_folder_stays_there(ibid, r
         assert "It was sent out" in told and leaks(told) == []
         assert len(re.findall(r"version \d", tools.call("note_versions", path="Draft.md"))) == 1
     with Server(ibid, "--vault", ibid.vault) as app:
-        first, leaked = follow_up(app, remote, "/changes", "none")
+        first, leaked = follow_up(app, remote, "/changes")
         assert "zzcoins" in first and leaked == []
-        assert follow_up(app, remote, "/changes", REMOTE)[1] == []
+        assert follow_up(app, remote, "/changes", model=REMOTE)[1] == []
 
 
 def test_a_credential_is_masked_before_it_is_cut_escaped_or_parted_from_its_name(ibid, remote):
@@ -89,5 +92,5 @@ def test_a_credential_is_masked_before_it_is_cut_escaped_or_parted_from_its_name
         assert all("[masked" in text for text in told) and leaks(told) == []
     with Server(ibid, "--vault", ibid.vault) as app:
         for question in ["Which tasks are open?", "properties limit 5", "/brief", "/changes"]:
-            assert follow_up(app, remote, question, REMOTE)[1] == [], question
+            assert follow_up(app, remote, question, model=REMOTE)[1] == [], question
     assert "zzHunter2" in ibid.run("query", "properties").stdout

@@ -88,7 +88,7 @@ int query(const Call& call) {
   const auto open = std::make_shared<OpenVault>(app, app.vault_root(call.vault));
   open->freshen(progress_monitor());
   const auto access = user_access(open);
-  const QueriedVault vault = queried(*access);
+  const QueriedVault vault = queried(*access, progress_monitor());
   if (!trim(call.text).empty()) {
     print_result(call, run_query(vault, query_from(vault, call.text)));
     return 0;

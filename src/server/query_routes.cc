@@ -14,7 +14,7 @@ constexpr std::size_t kMostRows = 2'000;
 
 // A mistake is part of the answer, since a page shows it in the query's place.
 Json result_of(const Request& request, Workspace& workspace, VaultAccess& access) {
-  const QueriedVault vault = queried(access, request.stop);
+  const QueriedVault vault = queried(access, {.stop = request.stop});
   const std::string text = query_from(vault, request.required("q"));
   try {
     if (request.value("format") == "csv") return {{"csv", csv_of(run_query(vault, text))}};

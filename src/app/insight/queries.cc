@@ -77,7 +77,7 @@ class QueryAnswer {
     const std::shared_ptr<OpenVault> borrowed(std::shared_ptr<void>(), &vault);
     // What the rules for problems learn from one note may show in the row of another.
     const auto access = off_limits.overlaps(vault) ? tool_access(borrowed) : user_access(borrowed);
-    QueriedVault asked = queried(*access, turn_.monitor.stop);
+    QueriedVault asked = queried(*access, turn_.monitor);
     asked.is_closed = [&](std::string_view path) { return off_limits.covers(vault, path); };
     asked.masks_properties = true;
     auto text = query_in_words(asked, turn_.question, turn_.reach.folder);

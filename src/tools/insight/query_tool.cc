@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/hash.h"
 #include "base/text.h"
 #include "tools/insight/problems.h"
 #include "tools/reading/page.h"
@@ -13,13 +12,13 @@ namespace {
 constexpr std::size_t kMostRows = 100;
 
 std::vector<QueriedProblem> problems_of(VaultAccess& vault, std::string_view kind,
-                                        const std::stop_token& stop) {
+                                        const Monitor& monitor) {
   if (kind == "contradiction" && vault.settings().text(setting::kContradictions) == "off") {
     fail(Fault::unavailable, "Contradictions are switched off.");
   }
   ProblemSearch search{.kind = std::string(kind) + 's'};
   std::ranges::replace(search.kind, '_', '-');
-  ProblemList found = find_problems(vault, search, {.stop = stop});
+  ProblemList found = find_problems(vault, search, monitor);
   std::vector<QueriedProblem> all;
   all.reserve(found.contradictions.pairs.size());
   for (const Contradiction& pair : found.contradictions.pairs) {
@@ -38,27 +37,8 @@ std::vector<QueriedProblem> problems_of(VaultAccess& vault, std::string_view kin
   return all;
 }
 
-struct KeptContradictions {
-  std::vector<QueriedProblem> pairs;
-};
-
-// Comparing takes far longer than a query may, so it is done once for each state of the vault.
-std::vector<QueriedProblem> kept_problems(VaultAccess& vault, std::string_view kind,
-                                          const std::stop_token& stop) {
-  const auto find = [&] { return problems_of(vault, kind, stop); };
-  if (kind != "contradiction" || vault.serves_model()) return find();
-  const Settings settings = vault.settings();
-  const bool has_model = settings.text(setting::kContradictionModel) == "on";
-  const std::uint64_t stamp = hash64(formatted(
-      "{} {} {} {} {}", vault.index().edition(), settings.text(setting::kContradictions), has_model,
-      has_model ? tally_of_pairs(vault.index()).read : 0, read_arrangement(vault.writable())));
-  return vault.cache()
-      .get<KeptContradictions>(stamp, [&] { return KeptContradictions{find()}; })
-      ->pairs;
-}
-
 Outcome query_vault(ToolContext& context, const Arguments& arguments) {
-  const QueriedVault vault = queried(context.vault, context.stop);
+  const QueriedVault vault = queried(context.vault, {.stop = context.stop});
   const std::size_t skip = std::max<std::int64_t>(arguments.number("skip", 0), 0);
   const QueryResult result =
       run_query(vault, query_from(vault, arguments.text("query")), {skip, kMostRows + 1});
@@ -86,15 +66,15 @@ Outcome query_vault(ToolContext& context, const Arguments& arguments) {
 
 }  // namespace
 
-QueriedVault queried(VaultAccess& vault, const std::stop_token& stop) {
+QueriedVault queried(VaultAccess& vault, const Monitor& monitor) {
   return {.root = vault.writable().root,
           .index = vault.index(),
           .cache = vault.cache(),
           .names = [&vault] { return vault.names(); },
           .is_closed = [&vault](std::string_view path) { return vault.is_closed(path); },
-          .problems = [&vault,
-                       stop](std::string_view kind) { return kept_problems(vault, kind, stop); },
-          .stop = stop,
+          .problems = [&vault, monitor](
+                          std::string_view kind) { return problems_of(vault, kind, monitor); },
+          .stop = monitor.stop,
           .masks_properties = vault.serves_model()};
 }
 

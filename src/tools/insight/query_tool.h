@@ -6,7 +6,7 @@
 namespace ibid {
 
 // The vault must outlive it.
-QueriedVault queried(VaultAccess& vault, const std::stop_token& stop = {});
+QueriedVault queried(VaultAccess& vault, const Monitor& monitor = {});
 
 Tool query_vault_tool();
 
