@@ -3,12 +3,13 @@
 import json
 import os
 import re
+import shutil
 from datetime import date
 
 import pytest
 from chatting import Chat
 from mcp_client import McpClient
-from running_server import Server
+from running_server import Server, eventually
 from scripted_model import ScriptedModel
 
 REMOTE = "@mistral/far"
@@ -94,3 +95,27 @@ def test_a_credential_is_masked_before_it_is_cut_escaped_or_parted_from_its_name
         for question in ["Which tasks are open?", "properties limit 5", "/brief", "/changes"]:
             assert follow_up(app, remote, question, model=REMOTE)[1] == [], question
     assert "zzHunter2" in ibid.run("query", "properties").stdout
+
+
+def test_a_local_only_folder_stays_closed_after_it_is_deleted(ibid, remote):
+    ibid.write("Open.md", "# Open\n\nThe plan is public.\n")
+    moved = ibid.write("Zzprivate/Zzdraft.md", "# Draft\n\nThe draft is for all.\n")
+    ibid.write("Zzprivate/Zzdiary.md", "# Zzdiary\n\nThe bonus is zzcoins. #zztag [[Open]]\n")
+    ibid.run("local-only", "add", "Zzprivate")
+    ibid.run("index", "--keyword-only")
+    moved.rename(ibid.vault / "Draft.md")
+    ibid.run("index", "--keyword-only")
+    with Server(ibid, "--vault", ibid.vault) as app:
+        chats = {question: Chat(app) for question in ["/changes", "notes group by tags count"]}
+        for question, chat in chats.items():
+            assert leaks(chat.ask(question)), question
+        shutil.rmtree(ibid.vault / "Zzprivate")
+        eventually(lambda: len(app.tree()["notes"]) == 2)
+        for question, chat in chats.items():
+            chat.ask("What is the plan?", model=REMOTE)
+            assert remote.requests and leaks(remote.requests) == [], question
+        first, leaked = follow_up(app, remote, "/changes")
+        assert "Zzdiary" in first and leaked == []
+        assert follow_up(app, remote, "/changes", model=REMOTE)[1] == []
+    with McpClient(ibid) as tools:
+        assert leaks(tools.call("recent_changes")) == []

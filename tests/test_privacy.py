@@ -6,6 +6,7 @@ import base64
 import json
 import random
 import re
+import shutil
 import stat
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -209,12 +210,16 @@ def test_history_and_earlier_answers_keep_it_from_a_remote_model(ibid, app, remo
     assert "Say that again" in scripted.prompt()
 
 
-def test_a_turn_that_listed_tags_is_kept_from_a_remote_model(app, remote, scripted):
+@pytest.mark.parametrize("deleted", [False, True])
+def test_a_turn_that_listed_tags_is_kept_from_a_remote_model(app, remote, scripted, deleted):
     close(app)
     chat = Chat(app)
     scripted.replies = [[Call("list_tags")], ["There is zztag."]]
     chat.ask("Plums?", mode="read")
     assert "zztag" in scripted.results()[0]
+    if deleted:
+        shutil.rmtree(next(app.ibid.vault.rglob(".ibidlocal")).parent)
+        app.write("Later.md", "The index has caught up.")
     chat.ask(model=REMOTE)
     assert remote.leaks() == []
 

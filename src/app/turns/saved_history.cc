@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/keeping/checks.h"
+#include "app/privacy/local_only.h"
 #include "app/turns/past_tasks.h"
 #include "app/vaults/writing.h"
 #include "base/hash.h"
@@ -133,6 +134,15 @@ bool may_have_read_anything(const TurnRecord& turn) {
          (turn.model_is_local && std::ranges::any_of(turn.calls, is_untraced));
 }
 
+// What a turn read in a local-only folder outlasts that folder.
+bool keeps_or_kept_local(OpenVault& vault, const OffLimits& off_limits) {
+  return off_limits.keeps_local(vault) ||
+         std::ranges::any_of(local_only_places(vault.app()), [&](const Path& place) {
+           return lies_within(place, vault.root()) &&
+                  off_limits.covers(vault, place.lexically_relative(vault.root()).native());
+         });
+}
+
 // Where something is local-only, a turn also counts as having read what only the turns before it
 // did, since those may be deleted by now. Returns whether anything is.
 bool add_hidden_reading(std::vector<PastTurn>& turns, Conversations& store, App& app,
@@ -140,7 +150,7 @@ bool add_hidden_reading(std::vector<PastTurn>& turns, Conversations& store, App&
   std::vector<std::string> closed;
   for (const VaultRecord& record : app.store().vaults()) {
     const auto vault = find_vault(record.id);
-    if (vault && off_limits.keeps_local(*vault)) closed.push_back(record.id);
+    if (vault && keeps_or_kept_local(*vault, off_limits)) closed.push_back(record.id);
   }
   if (closed.empty()) return false;
   for (PastTurn& turn : turns) {
