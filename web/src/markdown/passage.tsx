@@ -121,10 +121,13 @@ export function useReveal(
   useEffect(() => {
     const element = root.current;
     if (!element || !(highlight ?? heading)) return undefined;
-    const observer = new ResizeObserver(() => {
+    const show = () => {
       const target = element.querySelector(".passage") ?? (heading && findPart(element, heading));
       if (target) reveal(target, target.matches("mark") ? "center" : "start");
-    });
+    };
+    // At once, since a click or a key before the next frame would end the observing.
+    show();
+    const observer = new ResizeObserver(show);
     observer.observe(element);
     const listening = new AbortController();
     const release = () => {
