@@ -99,7 +99,7 @@ def test_a_model_reads_the_docs_with_no_notes_and_no_tools(ibid, scripted):
     assert "quagga" not in scripted.prompt()
     assert not tool_names(scripted.requests[0])
 
-    answer = ibid.json("ask", *scripted.options, "Can ibid tune a xylophone?")
+    answer = ibid.json("ask", *scripted.options, "Can ibid varnish a xylophone?")
     assert "do not cover" in answer["answer"]
     assert len(scripted.requests) == 1
 

@@ -39,7 +39,8 @@ bool has_open_tasks(const Document& document) {
 }
 
 bool is_subject(std::string_view text) {
-  return !text.empty() && text.size() <= kMaxSubjectBytes && !find_date(text);
+  return !text.empty() && text.size() <= kMaxSubjectBytes && !find_date(text) &&
+         !std::string_view("!?.").contains(text.back());
 }
 
 // Empty if no open task is due yet.
