@@ -91,6 +91,10 @@ def _cases(vault: Path, count: int, seed: int) -> dict[str, list[Arguments]]:
     tabled = [path for path in paths if "\n| " in (vault / path).read_text(encoding="utf-8")]
     queries = draw_queries(vault, count, seed)
     by_path: list[Arguments] = [{"path": note} for note in notes]
+    # The demo's index leaves these out.
+    indexed: list[Arguments] = [
+        {"path": note} for note in notes if not note.startswith(("Templates/", "Welcome"))
+    ]
     plain: list[Arguments] = [{}] * count
     return {
         "search_vault": [{"query": query} for query in queries],
@@ -101,8 +105,14 @@ def _cases(vault: Path, count: int, seed: int) -> dict[str, list[Arguments]]:
         "list_notes": [{"folder": str(Path(note).parent.parent)} for note in notes],
         "list_notes, recent": [{"recent": True}] * count,
         "list_links": by_path,
-        "related_notes": by_path,
-        "note_graph": by_path,
+        "related_notes": indexed,
+        "note_graph": indexed,
+        "note_chips": indexed,
+        "query_vault": [{"query": "notes sort by modified desc limit 20"}] * count,
+        "list_topics": plain,
+        "list_problems": plain,
+        "day_briefing": plain,
+        "recent_changes": plain,
         "list_tags": plain,
         "list_properties": plain,
         "list_tasks": plain,

@@ -343,3 +343,12 @@ def test_nothing_is_sent_that_cannot_be_logged(ibid, remote):
     ibid.run("sent", "clear")
     ibid.run("ask", "--model", REMOTE, QUESTION)
     assert len(entries(ibid)) == 1
+
+
+def test_a_mark_that_another_program_brings_counts_at_the_next_call(ibid):
+    ibid.without_models().write("Synced/Diary.md", "# Diary\n\nThe bonus is zzcoins. #zztag\n")
+    with McpClient(ibid) as tools:
+        assert "zztag" in tools.call("list_tags")
+        ibid.write("Synced/.ibidlocal", "")
+        assert "zztag" not in tools.call("list_tags")
+        assert "zzcoins" not in tools.call("search_vault", query="bonus")

@@ -87,6 +87,7 @@ Changes Index::update(const Monitor& monitor, bool drop_dead) {
   const std::int64_t scanned_at = own.revision();
   Scan scan = scan_vault(root_, watch, monitor.stop);
   Changes changes;
+  std::int64_t revision = scanned_at;
   if (drop_dead || scan.digest == 0 || scan.digest != own.digest()) {
     std::optional<FileLock> lock = FileLock::try_take(folder_ / kLockName);
     if (!lock) {
@@ -99,10 +100,13 @@ Changes Index::update(const Monitor& monitor, bool drop_dead) {
     if (drop_dead || scan.digest == 0 || scan.digest != own.digest()) {
       changes = update_index(folder_, own, root_, scan, {history_, drop_dead}, monitor);
     }
+    revision = own.revision();
   }
   {
     const std::scoped_lock lock(mutex_);
     catalog_ = std::move(own);
+    marked_ = std::move(scan.marked);
+    marked_revision_ = revision;
     conventions_ = std::move(scan.conventions);
     not_read_ = std::move(scan.skipped);
     not_read_digest_ = digest_of(not_read_);
@@ -142,6 +146,11 @@ std::uint64_t Index::edition() {
   const auto revision = static_cast<std::uint64_t>(snapshot()->revision());
   const std::scoped_lock lock(mutex_);
   return revision + not_read_digest_;
+}
+
+std::optional<std::vector<Path>> Index::marked_folders(const Snapshot& snapshot) {
+  const std::scoped_lock lock(mutex_);
+  return marked_revision_ == snapshot.revision() ? std::optional(marked_) : std::nullopt;
 }
 
 std::vector<Skipped> Index::skipped() {

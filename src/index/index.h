@@ -41,6 +41,8 @@ class Index {
 
   // By path, as of the last refresh.
   std::vector<Skipped> skipped();
+  // See Scan::marked. Nothing unless the last refresh was what led to this snapshot.
+  std::optional<std::vector<Path>> marked_folders(const Snapshot& snapshot);
 
   // Snapshots do not wait for any of these.
   Ontology ontology();
@@ -73,6 +75,8 @@ class Index {
   std::optional<Conventions> conventions_;
   std::vector<Skipped> not_read_;
   std::uint64_t not_read_digest_ = 0;
+  std::vector<Path> marked_;
+  std::optional<std::int64_t> marked_revision_;
   std::shared_ptr<const Snapshot> snapshot_;
 };
 

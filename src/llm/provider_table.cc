@@ -13,8 +13,7 @@ namespace {
 constexpr auto kRows = std::to_array<ProviderRow>({
     {"openai", "OpenAI", "https://api.openai.com/v1", "OPENAI_API_KEY", true},
     {"anthropic", "Anthropic", "https://api.anthropic.com/v1", "ANTHROPIC_API_KEY", true},
-    {"gemini", "Gemini", "https://generativelanguage.googleapis.com/v1", "GEMINI_API_KEY",
-     true},
+    {"gemini", "Gemini", "https://generativelanguage.googleapis.com/v1", "GEMINI_API_KEY", true},
     {"deepseek", "DeepSeek", "https://api.deepseek.com/v1", "DEEPSEEK_API_KEY", true},
     {"mistral", "Mistral", "https://api.mistral.ai/v1", "MISTRAL_API_KEY", true},
     {"xai", "xAI", "https://api.x.ai/v1", "XAI_API_KEY", true},

@@ -17,6 +17,7 @@
 #include "vault/exclusions.h"
 #include "vault/folders.h"
 #include "vault/ignore.h"
+#include "vault/local_mark.h"
 
 namespace ibid {
 namespace {
@@ -64,6 +65,7 @@ class Walk {
     const std::scoped_lock lock(mutex_);
     std::ranges::move(found.files, std::back_inserter(result_.files));
     std::ranges::move(found.skipped, std::back_inserter(result_.skipped));
+    result_.marked.append_range(found.marked);
   }
 
   void expect_workers(std::size_t count) { workers_ = count; }
@@ -102,6 +104,9 @@ class Walk {
     }
     if (entries.empty() && watch_ != nullptr && folder.path != root_) {
       found.skipped.push_back({relative, std::string(kEmptyFolder)});
+    }
+    if (std::ranges::contains(entries, kLocalOnlyMark, &Entry::name)) {
+      found.marked.push_back(Path(folder.path).parent_path());
     }
     // An ignore file that cannot be read throws, and so keeps the whole folder out.
     IgnoreRules::Shared rules = folder.rules;

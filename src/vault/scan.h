@@ -34,6 +34,7 @@ struct Scan {
   Conventions conventions;
   std::vector<FoundFile> files;
   std::vector<Skipped> skipped;
+  std::vector<Path> marked;  // The folders with kLocalOnlyMark in them, absolute.
   // The same for two scans that found the same; 0 if a stamp is.
   std::uint64_t digest = 0;
 };

@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "document/document.h"
 #include "vault/ignore.h"
+#include "vault/local_mark.h"
 
 #ifdef __linux__
 #include <sys/inotify.h>
@@ -25,7 +26,8 @@ Descriptor open_events() { return Descriptor(inotify_init1(IN_NONBLOCK | IN_CLOE
 // Editors write their swap files and layouts all the time, and a download grows for minutes.
 bool matters(const inotify_event& event) {
   const std::string_view name = event.len == 0 ? "" : event.name;
-  if (name.empty() || std::ranges::contains(kIgnoreFiles, name)) return true;
+  if (name.empty() || name == kLocalOnlyMark || std::ranges::contains(kIgnoreFiles, name))
+    return true;
   if (name.starts_with('.')) return name == ".obsidian" || name.ends_with(".icloud");
   if (event.mask != IN_MODIFY) return true;
   return name != "workspace.json" && (format_of(name) || name == "config.edn");

@@ -149,6 +149,14 @@ async function idleCost(pid?: number) {
   };
 }
 
+/** The first start on a vault works out its topics and facts, with short rests between the jobs. */
+async function backgroundWorkEnds(ibid: Program) {
+  for (let calm = 0; calm < 30; await sleep(100)) {
+    const { vaults } = await ibid.api<State>("GET", "/state");
+    calm = vaults.some(({ upkeep }) => upkeep) ? 0 : calm + 1;
+  }
+}
+
 async function longChat(ibid: Program, vault: string, topics: string[]) {
   const model = new ScriptedModel();
   await ibid.api("PUT", "/model", { name: await model.start() });
@@ -191,6 +199,7 @@ async function measure(ibid: Program, root: string, newPage: () => Promise<Page>
     return (words.match(/[a-z]+/gi) ?? ["note"]).slice(0, 3).join(" ");
   });
   const keys = await keysToResults(page, topics);
+  await backgroundWorkEnds(ibid);
   const idle = await idleCost(ibid.process?.pid);
 
   await page.goto("about:blank");

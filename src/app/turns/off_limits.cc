@@ -7,6 +7,7 @@
 
 #include "app/connections/reach.h"
 #include "app/privacy/local_only.h"
+#include "base/text.h"
 #include "grounding/saved/saved_answer.h"
 #include "vault/exclusions.h"
 #include "vault/local_mark.h"
@@ -92,6 +93,8 @@ class OffLimits::Judge {
     std::size_t asked = 0;
     std::unordered_set<std::string_view> indexed;
     std::map<std::string, Closure, std::less<>> folders;
+    // All that closes an indexed folder, by how its folded path starts, if the index could tell.
+    std::optional<std::vector<std::pair<std::string, Closure>>> closing;
     bool is_complete = false;  // The rest is known.
     bool has_local_only = false;
     std::set<std::string, std::less<>> derived;  // Saved answers.
@@ -106,8 +109,25 @@ class OffLimits::Judge {
     Survey& survey = surveys_[vault.id()];
     if (auto now = vault.index().snapshot(); now != survey.snapshot) {
       survey = {.root = vault.root(), .snapshot = std::move(now)};
+      if (const auto marked = vault.index().marked_folders(*survey.snapshot)) {
+        list_closing(survey, *marked);
+      }
     }
     return survey;
+  }
+
+  // It spares a look into each folder, of which a vault may have thousands.
+  void list_closing(Survey& survey, std::span<const Path> marked) {
+    survey.closing.emplace().emplace_back("", of_place(survey.root));
+    const std::string root = fold((survey.root / "").native());
+    const auto add = [&](const Path& place, Closure closure) {
+      if (const std::string name = fold((place / "").native()); name.starts_with(root)) {
+        survey.closing->emplace_back(name.substr(root.size()), closure);
+      }
+    };
+    for (const Path& folder : marked) add(folder, of_place(folder));
+    for (const Path& folder : remembered_) add(folder, {.local_only = true});
+    for (const Path& folder : without_ai_) add(folder, {.ai_off = true});
   }
 
   // The index holds no symbolic link.
@@ -156,6 +176,15 @@ class OffLimits::Judge {
   }
 
   Closure of_folder(Survey& survey, std::string_view folder) {
+    if (survey.closing) {
+      const std::string name = survey.closing->size() == 1 ? "" : fold(folder) + '/';
+      Closure all;
+      for (const auto& [start, closure] : *survey.closing) {
+        if (!name.starts_with(start)) continue;
+        all = {all.ai_off || closure.ai_off, all.local_only || closure.local_only};
+      }
+      return all;
+    }
     if (const auto known = survey.folders.find(folder); known != survey.folders.end()) {
       return known->second;
     }

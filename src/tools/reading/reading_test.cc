@@ -3,9 +3,9 @@
 #include <random>
 
 #include "base/error.h"
+#include "insight/queries/tables.h"
 #include "tools/reading/calculator.h"
 #include "tools/reading/line_matcher.h"
-#include "insight/queries/tables.h"
 
 namespace ibid {
 namespace {
