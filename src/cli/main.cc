@@ -60,7 +60,7 @@ class CommandLine {
   }
 
  private:
-  CLI::App* command(CLI::App* parent, const char* name, const char* help, Handler handler) {
+  CLI::App* command(CLI::App* parent, const char* name, const char* help, const Handler& handler) {
     return parent->add_subcommand(name, help)->preparse_callback([this, handler](std::size_t) {
       handler_ = handler;
     });
@@ -80,7 +80,7 @@ class CommandLine {
     return command;
   }
 
-  CLI::App* vault_command(const char* name, const char* help, Handler handler) {
+  CLI::App* vault_command(const char* name, const char* help, const Handler& handler) {
     return json_option(vault_option(command(&program_, name, help, handler)));
   }
 
@@ -289,7 +289,7 @@ class CommandLine {
 
     CLI::App* tools = program_.add_subcommand("tools", "Choose a model's tools; add MCP servers");
     tools->require_subcommand(1);
-    const auto for_model = [&](const char* name, const char* help, Handler handler) {
+    const auto for_model = [&](const char* name, const char* help, const Handler& handler) {
       CLI::App* action = command(tools, name, help, handler);
       action->add_option("--model", call_.model, "The model, instead of the one in use")
           ->type_name("NAME");
@@ -401,7 +401,7 @@ class CommandLine {
   void declare_agents() {
     CLI::App* agents = program_.add_subcommand("agent", "Manage external agents, such as Codex");
     agents->require_subcommand(1);
-    const auto named = [&](const char* name, const char* help, Handler handler) {
+    const auto named = [&](const char* name, const char* help, const Handler& handler) {
       CLI::App* action = command(agents, name, help, handler);
       action->add_option("NAME", call_.text)->required();
       return action;
@@ -420,7 +420,7 @@ class CommandLine {
     CLI::App* config = program_.add_subcommand(
         "config", "Show or change settings: for all vaults, or with --vault for one");
     config->require_subcommand(1);
-    const auto named = [&](const char* name, const char* help, Handler handler) {
+    const auto named = [&](const char* name, const char* help, const Handler& handler) {
       CLI::App* action = vault_option(command(config, name, help, handler));
       action->add_option("NAME", call_.text)->required();
       return action;
