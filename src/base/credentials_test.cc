@@ -93,7 +93,8 @@ TEST(Credentials, NoCutLeavesAPartOfOneInTheClear) {
     if (seed % 4 == 0) {
       const std::string line_end = maker.below(2) == 0 ? "\n" : "\\n";
       for (secret.clear(); secret.size() < 1600;) secret += maker.mixed(50) + line_end;
-      around = "-----BEGIN PRIVATE KEY-----" + line_end + secret + "-----END PRIVATE KEY-----";
+      around =
+          formatted("-----BEGIN PRIVATE KEY-----{}{}-----END PRIVATE KEY-----", line_end, secret);
     }
     const std::string text = "Kept before.\nSee " + around + "\nKept after.";
     const std::size_t start = maker.below(text.size());
@@ -121,8 +122,8 @@ TEST(Credentials, AreNotSeenInOrdinaryText) {
            "password = read_password(path)",
            "Password: [[Where the passwords are]]",
            "See sk-learn-pipelines-for-2024-beginners and task-0123456789abcdef0123456789.",
-           "commit 3f786850e387550fdab836ed7e6dc881de23001b, id "
-           "123e4567-e89b-12d3-a456-426614174000",
+           "commit 3f786850e387550fdab836ed7e6dc881de23001b",
+           "id 123e4567-e89b-12d3-a456-426614174000",
            "max_token: 4096, token: the smallest unit of text",
            "Bearer bonds and Basic understanding-of-everything",
            "https://example.org:8443/a@b and git@example.org:team/repo.git",

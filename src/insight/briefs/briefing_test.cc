@@ -16,13 +16,14 @@ TEST(BriefRequest, TakesOnlyWhatIsSurelyOne) {
   for (const char* message : {"Brief me on my day", "brief me", "Please brief me for tomorrow.",
                               "What's on today?", "what’s on my agenda for tomorrow", "/brief x",
                               "Give me my daily briefing", "What do I have today?"}) {
-    EXPECT_EQ(brief_request(message).transform([](auto one) { return one.kind; }), day) << message;
+    EXPECT_EQ(brief_request(message).transform([](const auto& one) { return one.kind; }), day)
+        << message;
   }
   for (const char* message :
        {"What changed this week?", "what has changed since Monday", "What did I change yesterday?",
         "What changed in my notes?", "What's new in the last 3 days", "/changes",
         "What changed last month in my vault?"}) {
-    EXPECT_EQ(brief_request(message).transform([](auto one) { return one.kind; }), changes)
+    EXPECT_EQ(brief_request(message).transform([](const auto& one) { return one.kind; }), changes)
         << message;
   }
   for (const char* message :
