@@ -62,14 +62,9 @@ std::string spoken_words(std::string_view output) {
   bool in_remark = false;
   for (const char byte : output) {
     const bool was_in_remark = std::exchange(in_remark, byte == '[' || (in_remark && byte != ']'));
-    if (in_remark || was_in_remark) continue;
-    if (byte != ' ' && byte != '\n') {
-      words += byte;
-    } else if (!words.ends_with(' ')) {
-      words += ' ';
-    }
+    if (!in_remark && !was_in_remark) words += byte;
   }
-  return std::string(trim(words));
+  return collapse_spaces(words);
 }
 
 }  // namespace
